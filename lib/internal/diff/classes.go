@@ -28,8 +28,9 @@ func (w *differ) classify() {
 	if c.slots == nil {
 		c.seed = maphash.MakeSeed()
 	}
-	c.slots = sized(c.slots, 1<<bits.Len(uint(min(len(before.class)+len(after.class), 1<<12)*2)))
-	c.all = append(slices.Grow(c.all[:0], min(len(before.class)+len(after.class)/4, 1<<20)), class{})
+	expected := min(len(before.class)+len(after.class)/4, 1<<20)
+	c.slots = sized(c.slots, 2<<bits.Len(uint(expected)))
+	c.all = append(slices.Grow(c.all[:0], expected), class{})
 	for i := range before.class {
 		before.class[i] = w.intern(0, before.from+i)
 		c.all[before.class[i]].count[0]++
@@ -84,12 +85,7 @@ func (w *differ) find(text []byte) (slot *int32, hash uint32) {
 }
 
 func (c *classes) grow() {
-	// A large table grows by less, to spare memory.
-	factor := 4
-	if len(c.slots) >= 1<<20 {
-		factor = 2
-	}
-	c.slots = sized(c.slots, len(c.slots)*factor)
+	c.slots = sized(c.slots, 2*len(c.slots))
 	mask := uint32(len(c.slots) - 1)
 	for id := 1; id < len(c.all); id++ {
 		at := c.all[id].hash

@@ -91,7 +91,7 @@ func (d *Diff) add(run Run) {
 func (d *Diff) collect(before, after *side) {
 	firstLine := CountLines(before.text[:before.starts[0]])
 	span := func(s *side, g group) Span {
-		return Span{Line: firstLine + g.start, Count: g.size(), Start: s.starts[g.start], End: s.starts[g.end]}
+		return Span{Line: firstLine + g.start, Count: g.size(), Start: int(s.starts[g.start]), End: int(s.starts[g.end])}
 	}
 	for i, j := 0, 0; i <= len(before.changed); {
 		removed, added := nextRun(before, after, i, j)

@@ -190,6 +190,41 @@ func TestSearches(t *testing.T) {
 	}
 }
 
+// Edits, moves and copies in text that repeats itself to a varying degree make anchors that mislead.
+func TestCutsKeepTheDiffShortest(t *testing.T) {
+	r, cuts := rand.New(rand.NewPCG(3, 3)), 0
+	for round := range 3000 {
+		const frequent, classes = 3, 200
+		a, share := make([]int32, 1+r.IntN(classes-frequent)), 1+r.IntN(8)
+		for i := range a {
+			if a[i] = r.Int32N(frequent); r.IntN(share) == 0 {
+				a[i] = int32(frequent + i)
+			}
+		}
+		b := slices.Clone(a)
+		for range 1 + r.IntN(6) {
+			from := r.IntN(len(b) + 1)
+			block := slices.Clone(b[from:min(len(b), from+r.IntN(1<<r.IntN(6)))])
+			if r.IntN(4) > 0 {
+				b = slices.Delete(b, from, from+len(block))
+			}
+			if r.IntN(4) > 0 {
+				b = slices.Insert(b, min(len(b), max(0, from+r.IntN(40)-20)), block...)
+			}
+		}
+		s, whole := search{a: a, b: b, classCount: classes}, box{0, len(a), 0, len(b)}
+		sure := s.sureAnchors(whole)
+		common := len(sure)
+		eachGap(whole, sure, func(x box) { common += longestCommon(a[x.a0:x.a1], b[x.b0:x.b1]) })
+		if cuts += len(sure); common != longestCommon(a, b) {
+			t.Fatalf("round %d: cutting keeps %d lines, want %d", round, common, longestCommon(a, b))
+		}
+	}
+	if cuts < 3000 {
+		t.Errorf("only %d cuts were made", cuts)
+	}
+}
+
 func unchanged(s *side) (lines []int32) {
 	for i, id := range s.kept {
 		if !s.found[i] {

@@ -20,9 +20,17 @@ const (
 	maxStepsPerLine = 64
 )
 
+// worthCutting is the length from which looking for anchors pays.
+const worthCutting = 512
+
 func (s *search) run(before, after *side, classCount int) {
 	s.a, s.b, s.changedA, s.changedB, s.classCount = before.kept, after.kept, before.found, after.found, classCount
-	s.exactly(box{0, len(s.a), 0, len(s.b)})
+	whole := box{0, len(s.a), 0, len(s.b)}
+	var cuts []match
+	if len(s.a) >= worthCutting {
+		cuts = s.sureAnchors(whole)
+	}
+	eachGap(whole, cuts, s.exactly)
 }
 
 // exactly uses Myers' search, whose cost grows with the differences, until the

@@ -10,9 +10,9 @@ import (
 // side is the stretch of one text that holds the changes, split into lines.
 type side struct {
 	text     []byte
-	starts   []int  // where each line starts, and where the last one ends
-	changed  []bool // for each line
-	from, to int    // the lines between the texts' common head and tail
+	starts   []uint32 // where each line starts, and where the last one ends
+	changed  []bool   // for each line
+	from, to int      // the lines between the texts' common head and tail
 
 	class []int32 // for each of those; equal lines share one
 	kinds []kind  // likewise
@@ -39,9 +39,9 @@ func (s *side) split(text []byte, w window) {
 	s.text, s.from, s.to = text, w.above, count-w.below
 	s.starts = slices.Grow(s.starts[:0], count+1)
 	for at := start; at < end; at = lineEnd(text, at) {
-		s.starts = append(s.starts, at)
+		s.starts = append(s.starts, uint32(at))
 	}
-	s.starts = append(s.starts, end)
+	s.starts = append(s.starts, uint32(end))
 	s.changed = sized(s.changed, count)
 }
 

@@ -124,8 +124,14 @@ func hashWord(hash uint64, word []byte) uint64 {
 	return hash
 }
 
-// lookup gives a test for a hash. A bitmap of the low bits spares nearly all words the search.
-func (f Fingerprints) lookup() func(hash uint64) bool {
+// lookup reports whether a hash is among some fingerprints. It is nil if there are none.
+type lookup func(hash uint64) bool
+
+// lookup uses a bitmap of the low bits, which spares nearly all words the search.
+func (f Fingerprints) lookup() lookup {
+	if len(f) == 0 {
+		return nil
+	}
 	var bitmap [512]uint64
 	word := func(hash uint64) *uint64 { return &bitmap[hash/64%uint64(len(bitmap))] }
 	for _, hash := range f {
@@ -141,12 +147,11 @@ func (f Fingerprints) has(hash uint64) bool {
 
 // find gives what content has from secret files: their credentials, and the values of
 // their settings but for those that are exempt.
-func (f Fingerprints) find(content []byte, exempt func(setting []byte) bool) (found []span) {
-	if len(f) == 0 {
+func (has lookup) find(content []byte, exempt func(setting []byte) bool) (found []span) {
+	if has == nil {
 		return nil
 	}
 	var words []span
-	has := f.lookup()
 	for line := (span{}); line.end < len(content); {
 		line = span{line.end, runEnd(content, line.end, func(c byte) bool { return c != '\n' })}
 		words = appendWords(words[:0], content, line)

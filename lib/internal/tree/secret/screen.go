@@ -84,11 +84,8 @@ func (s *Screen) Redact(file string, before, after []byte) (redactedBefore, reda
 // A small change of a large file then costs only its own length.
 func (s *Screen) RedactHunks(file string, d *diff.Diff, context int) (redactedBefore, redactedAfter []byte) {
 	olds, news := hunkSpans(d, context)
-	if len(olds) == 0 || extent(olds).end-extent(olds).start > len(d.Old)/2 {
-		return s.Redact(file, d.Old, d.New)
-	}
 	redact := s.redactor(file, d.Old)
-	return redact(d.Old, extent(olds)), redact(d.New, extent(news))
+	return redact(d.Old, olds...), redact(d.New, news...)
 }
 
 func hunkSpans(d *diff.Diff, context int) (olds, news []span) {
@@ -98,11 +95,8 @@ func hunkSpans(d *diff.Diff, context int) (olds, news []span) {
 	return olds, news
 }
 
-// extent runs from the first of some spans to the last.
-func extent(spans []span) span { return span{spans[0].start, spans[len(spans)-1].end} }
-
 // redactor gives the way to mask a version of a file. Only the given lines are sure to be masked in full.
-func (s *Screen) redactor(file string, before []byte) func(content []byte, lines span) []byte {
+func (s *Screen) redactor(file string, before []byte) func(content []byte, lines ...span) []byte {
 	// What a tracked file already held went from it to the secret file, as from .env.example to .env.
 	tracked, held := sync.OnceValue(func() bool { return len(before) > 0 && s.Git.Tracks(file) }), map[string]bool{}
 	isOwn := func(setting []byte) bool {
@@ -112,15 +106,17 @@ func (s *Screen) redactor(file string, before []byte) func(content []byte, lines
 		return held[string(setting)]
 	}
 	folder, _ := path.Split(file)
-	known := s.fingerprintsIn(folder)
-	return func(content []byte, lines span) []byte {
-		part := content[lines.start:lines.end]
-		found := slices.Concat(known.find(part, isOwn), findTokens(part), findURLPasswords(part))
-		for i, secret := range found {
-			found[i] = span{lines.start + secret.start, lines.start + secret.end}
-		}
+	known := s.fingerprintsIn(folder).lookup()
+	return func(content []byte, lines ...span) []byte {
 		// Only keys go on over several lines.
-		return mask(content, slices.Concat(found, findPrivateKeys(content), findPuTTYKeys(content)))
+		found := append(findPrivateKeys(content), findPuTTYKeys(content)...)
+		for _, stretch := range lines {
+			part := content[stretch.start:stretch.end]
+			for _, secret := range slices.Concat(known.find(part, isOwn), findTokens(part), findURLPasswords(part)) {
+				found = append(found, span{stretch.start + secret.start, stretch.start + secret.end})
+			}
+		}
+		return mask(content, found)
 	}
 }
 
@@ -136,10 +132,10 @@ func (s *Screen) ShowsSecret(file string, before, after []byte) bool {
 	olds, news := hunkSpans(&d, gitdiff.ContextLines)
 	redact := s.redactor(file, before)
 	masksAny := func(content []byte, hunks []span) bool {
-		redacted := redact(content, extent(hunks))
+		redacted := redact(content, hunks...)
 		return slices.ContainsFunc(hunks, func(h span) bool { return !bytes.Equal(content[h.start:h.end], redacted[h.start:h.end]) })
 	}
-	return len(olds) > 0 && (masksAny(before, olds) || masksAny(after, news))
+	return masksAny(before, olds) || masksAny(after, news)
 }
 
 // QuotesSecret reports whether lines taken from a file, perhaps cut short, hold anything that Redact masks there.

@@ -47,10 +47,10 @@ func worthSplitting(d *diff.Diff) bool {
 			if known := slot(word); !*known {
 				*known, newWords = true, newWords+1
 			}
+			if newWords > maxNewWords {
+				return false
+			}
 		}
-	}
-	if newWords > maxNewWords {
-		return false
 	}
 	isNewData := 2*digits*digitShare > changed && !sameWords(d.Old, d.New)
 	return !isNewData && !isShuffle(d)
