@@ -149,7 +149,7 @@ func hunkOf(before, after string) *hunk {
 		}
 	}
 	kept := 0
-	for _, run := range diff.Lines([]byte(before), []byte(after)).Runs {
+	for _, run := range diff.Lines(text.Bytes(before), text.Bytes(after)).Runs {
 		write(patch.Context, before[kept:run.Old.Start])
 		write(patch.Removed, before[run.Old.Start:run.Old.End])
 		write(patch.Added, after[run.New.Start:run.New.End])

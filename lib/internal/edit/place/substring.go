@@ -134,7 +134,7 @@ func (w *writer) rewriteSubstring(e *patch.Edit, place candidate, lines []change
 // changedLines lists the lines that differ between two texts, once their CRLFs are LFs.
 func changedLines(before, after string) (changes []change) {
 	before, after = loose.Reduce(before, loose.Exact).Text, loose.Reduce(after, loose.Exact).Text
-	for _, run := range diff.Lines([]byte(before), []byte(after)).Runs {
+	for _, run := range diff.Lines(text.Bytes(before), text.Bytes(after)).Runs {
 		changes = append(changes, change{span: span{run.Old.Start, run.Old.End}, text: after[run.New.Start:run.New.End]})
 	}
 	return changes

@@ -69,7 +69,7 @@ func (r *Reader) Read() bool {
 		line += strings.Count(rest[start:end], "\n")
 		used, start = end, nextOnLine(rest, end, err != nil)
 	}
-	if _, quotesMark := scan.FindReasoningMark(rest[:used]); !found && line == r.Number && !quotesMark {
+	if !found && line == r.Number && !holdsMark(rest[:used]) {
 		return false
 	}
 	r.Advance(used)
@@ -116,13 +116,15 @@ func opensList(afterBracket string) bool {
 // nextOnLine is where the next object starts after offset, if on the same line.
 func nextOnLine(s string, offset int, broken bool) int {
 	i := strings.IndexAny(s[offset:], "{\n")
-	if i < 0 || s[offset+i] == '\n' || broken {
-		return -1
-	}
-	if _, isMark := scan.FindReasoningMark(s[offset : offset+i]); isMark {
+	if i < 0 || s[offset+i] == '\n' || broken || holdsMark(s[offset:offset+i]) {
 		return -1
 	}
 	return offset + i
+}
+
+func holdsMark(s string) bool {
+	_, found := scan.FindReasoningMark(s)
+	return found
 }
 
 func (r *Reader) isWholeInput(rest string, start, end int) bool {

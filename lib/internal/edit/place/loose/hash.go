@@ -19,12 +19,6 @@ func Hash(line string) uint64 {
 	return sum
 }
 
-// HashBytes digests a text as it is.
-func HashBytes(s string) uint64 {
-	sum, _ := hash(s)
-	return sum
-}
-
 // hash reads eight bytes at a time, and notes on the way whether the text is
 // plain: ASCII, with no tab and no two spaces in a row.
 func hash(s string) (sum uint64, isPlain bool) {
