@@ -93,6 +93,18 @@ func ReadAt(fd int, buf []byte, offset int64) ([]byte, error) {
 	return buf, nil
 }
 
+// Descriptor is an open file as an [io.ReaderAt].
+type Descriptor int
+
+// ReadAt implements [io.ReaderAt].
+func (fd Descriptor) ReadAt(buf []byte, offset int64) (int, error) {
+	read, err := ReadAt(int(fd), buf, offset)
+	if err == nil && len(read) < len(buf) {
+		err = io.EOF
+	}
+	return len(read), err
+}
+
 // WriteAt writes all of data at offset.
 func WriteAt(fd int, data []byte, offset int64) error {
 	for len(data) > 0 {

@@ -25,10 +25,15 @@ type Layer struct {
 
 // Equal reports whether the two would judge every path alike.
 func (b *Base) Equal(other *Base) bool {
+	return b.SameKind(other) && (b == nil || slices.Equal(b.Layers, other.Layers))
+}
+
+// SameKind reports whether the two differ in nothing but their layers.
+func (b *Base) SameKind(other *Base) bool {
 	if b == nil || other == nil {
 		return b == other
 	}
-	return b.InRepo == other.InRepo && b.Fold == other.Fold && slices.Equal(b.Layers, other.Layers)
+	return b.InRepo == other.InRepo && b.Fold == other.Fold
 }
 
 // BaseOf reads the rules that reach dir, which lies in repo, or in none if that

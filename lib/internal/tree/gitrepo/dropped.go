@@ -1,7 +1,6 @@
 package gitrepo
 
 import (
-	"io"
 	"os"
 	"strings"
 
@@ -29,7 +28,10 @@ func (h *HeldIndex) Close() { _ = h.file.Close() }
 
 // Dropped gives the paths below dir, and relative to it, that git has ceased to track.
 func (h *HeldIndex) Dropped(dir string) (dropped []string, err error) {
-	held, _ := h.file.Stat()
+	held, err := h.file.Stat()
+	if err != nil {
+		return nil, err
+	}
 	if current, _ := os.Stat(h.repo.IndexPath()); os.SameFile(held, current) {
 		return nil, nil
 	}
@@ -37,12 +39,8 @@ func (h *HeldIndex) Dropped(dir string) (dropped []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	content, err := io.ReadAll(h.file)
-	if err != nil {
-		return nil, err
-	}
-	old, err := h.repo.parseIndex(string(content))
-	if err != nil || old.shared == "" && old.paths == now.paths {
+	old, err := parseIndex(h.file, held.Size(), h.repo.idSize())
+	if err != nil || old.shared == "" && string(old.paths) == now.paths {
 		return nil, err
 	}
 	paths, err := h.repo.withShared(old)

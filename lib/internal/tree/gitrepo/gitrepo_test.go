@@ -30,13 +30,15 @@ func TestIndexAgreesWithGit(t *testing.T) {
 	const split = "git config splitIndex.maxPercentChange 100; git update-index --split-index; echo x >top; echo >new; git add .; " +
 		"git rm -qf a/b/file1?* a/b/file7"
 	for name, c := range map[string]struct{ options, script string }{
-		"version 2":        {},
-		"version 3":        {script: "echo >later; git add -N later"},
-		"version 4":        {script: "echo >a/$(printf %0200d 1); git add a; git update-index --index-version 4"},
-		"sha256":           {options: "--object-format=sha256"},
-		"split":            {script: split},
-		"split, version 4": {options: "--object-format=sha256", script: "git update-index --index-version 4; " + split},
-		"sparse":           {script: commit + "git sparse-checkout set --sparse-index c"},
+		"version 2":           {},
+		"version 3":           {script: "echo >later; git add -N later"},
+		"version 4":           {script: "echo >a/$(printf %0200d 1); git add a; git update-index --index-version 4"},
+		"many windows":        {script: "seq -f c/%090g 2000 | xargs touch; git add c; " + commit},
+		"the same, version 4": {script: "seq -f c/%g-of-many 3000 | xargs touch; git add c; git update-index --index-version 4"},
+		"sha256":              {options: "--object-format=sha256"},
+		"split":               {script: split},
+		"split, version 4":    {options: "--object-format=sha256", script: "git update-index --index-version 4; " + split},
+		"sparse":              {script: commit + "git sparse-checkout set --sparse-index c"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir, sh := newRepo(t, c.options)
@@ -140,7 +142,7 @@ func FuzzIndex(f *testing.F) {
 		f.Add(content)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		file, err := parseIndex(content, sha1Size)
+		file, err := parseIndex(strings.NewReader(content), int64(len(content)), sha1Size)
 		if err == nil && len(file.list())*entryStat > len(content) {
 			t.Errorf("%d paths from %d bytes", len(file.list()), len(content))
 		}

@@ -4,11 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"iter"
 	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
+	"ah/lib/internal/text"
+	"ah/lib/internal/tree/fsys"
 	"ah/lib/internal/tree/ignore"
 )
 
@@ -16,9 +21,10 @@ import (
 type Index struct {
 	// paths are sorted, and each ends in NUL. One string can be kept and searched
 	// as it is. A folder that a sparse index stands for ends in a slash.
-	paths  string
-	fold   bool
-	sparse bool
+	paths   string
+	encoded string // those, and then a mark for each of the next two
+	fold    bool
+	sparse  bool
 }
 
 // IndexPath is the file that ReadIndex starts from. Any change to the tracked
@@ -28,26 +34,28 @@ func (r *Repo) IndexPath() string { return cmp.Or(r.indexFile, filepath.Join(r.g
 // ReadIndex reads the tracked paths. A repository with no index tracks none.
 func (r *Repo) ReadIndex() (*Index, error) {
 	file, err := r.readIndexFile(r.IndexPath())
-	if errors.Is(err, fs.ErrNotExist) {
-		return &Index{fold: r.settings.ignoreCase}, nil
-	}
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	index := &Index{paths: file.paths, fold: r.settings.ignoreCase}
-	if file.shared != "" || index.fold { // else they are in order already
+	return r.indexOf(file)
+}
+
+func (r *Repo) indexOf(file indexFile) (*Index, error) {
+	if fold := r.settings.ignoreCase; file.shared != "" || fold { // else they are in order already
 		paths, err := r.withShared(file)
 		if err != nil {
 			return nil, err
 		}
-		for i, path := range paths {
-			paths[i] = index.key(path)
+		for i := 0; fold && i < len(paths); i++ {
+			paths[i] = ignore.FoldCase(paths[i])
 		}
 		slices.Sort(paths)
-		index.paths = strings.Join(append(paths, ""), "\x00")
+		file = indexFile{}
+		for _, path := range paths {
+			file.add("", path)
+		}
 	}
-	index.sparse = strings.Contains(index.paths, "/\x00")
-	return index, nil
+	return r.DecodeIndex(text.View(append(file.paths, mark(r.settings.ignoreCase), mark(file.sparse)))), nil
 }
 
 // withShared lists the paths of an index, and those that it leaves to a shared one.
@@ -67,17 +75,16 @@ func (r *Repo) withShared(file indexFile) ([]string, error) {
 	return slices.DeleteFunc(append(paths, file.list()...), func(path string) bool { return path == "" }), nil
 }
 
-// Append encodes the index. Two that track the same paths encode alike.
-func (x *Index) Append(out []byte) []byte {
-	return append(append(out, mark(x.fold), mark(x.sparse)), x.paths...)
-}
+// Encoded is the same for two indexes that track the same paths.
+func (x *Index) Encoded() string { return x.encoded }
 
-// DecodeIndex reads what Append wrote, without a copy. It gives nil if that does not fit the repository's settings.
+// DecodeIndex reads what Encoded gave, without a copy. It gives nil if that does not fit the repository's settings.
 func (r *Repo) DecodeIndex(encoded string) *Index {
-	if len(encoded) < 2 || encoded[0] != mark(r.settings.ignoreCase) {
+	end := len(encoded) - 2
+	if end < 0 || encoded[end] != mark(r.settings.ignoreCase) {
 		return nil
 	}
-	return &Index{paths: encoded[2:], fold: r.settings.ignoreCase, sparse: encoded[1] == mark(true)}
+	return &Index{encoded: encoded, paths: encoded[:end], fold: r.settings.ignoreCase, sparse: encoded[end+1] == mark(true)}
 }
 
 func mark(set bool) byte {
@@ -88,32 +95,48 @@ func mark(set bool) byte {
 }
 
 func (r *Repo) readIndexFile(path string) (indexFile, error) {
-	content, err := readFile(path)
+	var stat unix.Stat_t
+	fd, err := fsys.OpenRegular(unix.AT_FDCWD, path, 0, &stat)
 	if err != nil {
 		return indexFile{}, err
 	}
-	return r.parseIndex(content)
+	defer unix.Close(fd)
+	return parseIndex(fsys.Descriptor(fd), stat.Size, r.idSize())
 }
 
-func (r *Repo) parseIndex(content string) (indexFile, error) {
+func (r *Repo) idSize() int {
 	if r.settings.sha256 {
-		return parseIndex(content, sha256Size)
+		return sha256Size
 	}
-	return parseIndex(content, sha1Size)
+	return sha1Size
 }
 
-func (x *Index) key(path string) string {
-	if x.fold {
-		return ignore.FoldCase(path)
-	}
-	return path
+// Differences gives the paths that one of two indexes holds more often than the other. Those and the folders above
+// them are all that Tracks can answer differently for. Otherwise, as with a sparse index, exact is false.
+func (x *Index) Differences(other *Index) (paths iter.Seq[string], exact bool) {
+	standsForMore := func(x *Index) bool { return x.sparse || x.fold }
+	return func(yield func(string) bool) {
+		for these, those := x.paths, other.paths; ; {
+			same := strings.LastIndexByte(text.CommonPrefix(these, those), 0) + 1
+			if these, those = these[same:], those[same:]; these == "" || those != "" && those < these {
+				these, those = those, these
+			}
+			path, rest, found := strings.Cut(these, "\x00")
+			if !found || !yield(path) {
+				return
+			}
+			these = rest
+		}
+	}, !standsForMore(x) && !standsForMore(other)
 }
 
 // Tracks reports whether git tracks the file, or for a folder, a submodule there
 // or anything inside. A sparse index does not name the files of the folders
 // that it leaves out, so whatever is found there counts as tracked.
 func (x *Index) Tracks(path string, isDir bool) bool {
-	path = x.key(path)
+	if x.fold {
+		path = ignore.FoldCase(path)
+	}
 	if x.has(path) {
 		return true
 	}

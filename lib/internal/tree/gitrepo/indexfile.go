@@ -1,11 +1,15 @@
 package gitrepo
 
 import (
+	"bufio"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	"io"
 	"math/bits"
 	"strings"
+
+	"ah/lib/internal/text"
 )
 
 // The layout is that of gitformat-index(5).
@@ -17,42 +21,77 @@ const (
 	extendedFlag = 0x4000
 	// maxExpansion bounds what version 4's shared prefixes may unfold to.
 	maxExpansion = 128
+	maxIndexSize = 1 << 30
+	// indexWindow is how much is read at a time. No entry is longer.
+	indexWindow = 64 << 10
 )
 
 var errBadIndex = errors.New("damaged, or of an unknown version")
 
 type indexFile struct {
-	paths   string // in the file's order, each ending in NUL
+	paths   []byte // in the file's order, each ending in NUL
+	sparse  bool   // some of them stand for whole folders
 	shared  string // the id of the shared index, where the index is split
 	deleted string // a bitmap of the shared entries that are gone
 }
 
 func uint32At(s string, at int) int { return bigEndian(s[at : at+4]) }
 
-func parseIndex(content string, idSize int) (indexFile, error) {
-	if len(content) < indexHeader+idSize || !strings.HasPrefix(content, "DIRC") {
-		return indexFile{}, errBadIndex
+// parseIndex keeps only the paths in memory, which are a small part of the file.
+func parseIndex(content io.ReaderAt, size int64, idSize int) (file indexFile, err error) {
+	in := bufio.NewReaderSize(io.NewSectionReader(content, 0, max(0, size-int64(idSize))), int(min(size, indexWindow)))
+	header, err := take(in, indexHeader)
+	if err != nil {
+		return file, err
 	}
-	version, count := uint32At(content, 4), uint32At(content, 8)
-	if version < 2 || version > 4 || count > len(content)/entryStat {
-		return indexFile{}, errBadIndex
+	version, count := uint32At(header, 4), uint32At(header, 8)
+	isKnown := strings.HasPrefix(header, "DIRC") && 2 <= version && version <= 4
+	if !isKnown || size > maxIndexSize || count > int(size)/entryStat {
+		return file, errBadIndex
 	}
-	var paths strings.Builder
-	paths.Grow(len(content) - count*entryStat)
-	rest, previous := content[indexHeader:len(content)-idSize], ""
-	for range count {
-		shared, own, after, valid := cutEntry(rest, previous, version, idSize)
-		start := paths.Len()
-		if !valid || start > maxExpansion*len(content) {
-			return indexFile{}, errBadIndex
+	file.paths = make([]byte, 0, int(size)-count*entryStat)
+	for previous := ""; count > 0; {
+		window, err := in.Peek(in.Size())
+		rest := text.View(window)
+		for ; count > 0 && len(file.paths) <= maxExpansion*int(size); count-- {
+			shared, own, after, whole := cutEntry(rest, previous, version, idSize)
+			if !whole {
+				break
+			}
+			rest, previous = after, file.add(shared, own)
 		}
-		paths.WriteString(shared)
-		paths.WriteString(own)
-		rest, previous = after, paths.String()[start:]
-		paths.WriteByte(0)
+		if len(rest) == len(window) {
+			return file, unlessEnd(err)
+		}
+		_, _ = in.Discard(len(window) - len(rest)) // they are in the buffer
 	}
-	file := indexFile{paths: paths.String()}
-	return file, file.readExtensions(rest, idSize)
+	return file, file.readExtensions(in, idSize)
+}
+
+// take reads exactly so many bytes.
+func take(in io.Reader, size int) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(in, int64(size)))
+	if len(data) < size {
+		return "", unlessEnd(err)
+	}
+	return text.View(data), nil
+}
+
+// unlessEnd is why an index could not be read on: it is cut short, if nothing else went wrong.
+func unlessEnd(err error) error {
+	if err == nil || errors.Is(err, io.EOF) {
+		return errBadIndex
+	}
+	return err
+}
+
+// add appends a path that is given in two parts.
+func (f *indexFile) add(start, end string) (path string) {
+	at := len(f.paths)
+	f.paths = append(append(append(f.paths, start...), end...), 0)
+	path = text.View(f.paths[at : len(f.paths)-1])
+	f.sparse = f.sparse || strings.HasSuffix(path, "/")
+	return path
 }
 
 // cutEntry gives an entry's path in two parts, of which it shares the first with the previous path.
@@ -78,7 +117,7 @@ func cutEntry(s, previous string, version, idSize int) (shared, own, rest string
 }
 
 func (f *indexFile) list() []string {
-	paths := strings.Split(f.paths, "\x00")
+	paths := strings.Split(text.View(f.paths), "\x00")
 	return paths[:len(paths)-1]
 }
 
@@ -96,18 +135,32 @@ func cutOffset(s string, limit int) (n int, rest string) {
 	return 0, ""
 }
 
-func (f *indexFile) readExtensions(rest string, idSize int) error {
-	for rest != "" {
-		if len(rest) < 8 || uint32At(rest, 4) > len(rest)-8 {
-			return errBadIndex
+func (f *indexFile) readExtensions(in *bufio.Reader, idSize int) error {
+	for {
+		if _, err := in.Peek(1); errors.Is(err, io.EOF) {
+			return nil
 		}
-		name, data := rest[:4], rest[8:8+uint32At(rest, 4)]
-		if name == "link" && len(data) >= idSize && strings.Trim(data[:idSize], "\x00") != "" {
-			f.shared, f.deleted = hex.EncodeToString([]byte(data[:idSize])), data[idSize:]
+		header, err := take(in, 8)
+		if err != nil {
+			return err
 		}
-		rest = rest[8+len(data):]
+		if size := uint32At(header, 4); header[:4] == "link" {
+			err = f.readLink(in, size, idSize)
+		} else if _, err = in.Discard(size); err != nil {
+			err = unlessEnd(err)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return nil
+}
+
+func (f *indexFile) readLink(in io.Reader, size, idSize int) error {
+	data, err := take(in, size)
+	if len(data) >= idSize && strings.Trim(data[:idSize], "\x00") != "" {
+		f.shared, f.deleted = hex.EncodeToString([]byte(data[:idSize])), data[idSize:]
+	}
+	return err
 }
 
 // dropMarked blanks the paths whose bits are set in an EWAH bitmap, and reports

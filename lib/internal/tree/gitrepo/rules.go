@@ -64,6 +64,9 @@ func (r *Rules) With(folder, text string) *Rules {
 // InRepo reports whether the rules are a repository's.
 func (r *Rules) InRepo() bool { return r != nil && r.base.InRepo }
 
+// Folds reports whether letter case does not count.
+func (r *Rules) Folds() bool { return r != nil && r.base.Fold }
+
 // Ignores judges one entry of the folder that the rules are for. Unlike in git, an
 // ignore file cannot ignore itself: it could then hide a folder without a trace.
 func (r *Rules) Ignores(path string, isDir bool) bool {

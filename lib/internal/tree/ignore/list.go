@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"ah/lib/internal/diff"
 	"ah/lib/internal/text"
 )
 
@@ -61,6 +62,22 @@ func compile(lines []string, fold bool) *List {
 		if p.glob, valid = compileGlob(strings.TrimPrefix(line, "/"), fold); valid {
 			list.patterns = append(list.patterns, p)
 		}
+	}
+	return list
+}
+
+// Differing matches every path that two versions of an ignore file may judge differently.
+// The lines that both have, in the same order, say the same of any other path.
+func Differing(before, after string, fold bool) *List {
+	var lines []string
+	d := diff.Lines(text.Bytes(strings.TrimPrefix(before, text.BOM)), text.Bytes(strings.TrimPrefix(after, text.BOM)))
+	for _, run := range d.Runs {
+		changed := string(d.Old[run.Old.Start:run.Old.End]) + "\n" + string(d.New[run.New.Start:run.New.End])
+		lines = append(lines, strings.Split(changed, "\n")...)
+	}
+	list := compile(lines, fold)
+	for i := range list.patterns {
+		list.patterns[i].negated = false
 	}
 	return list
 }
@@ -124,7 +141,9 @@ func (l *List) MayMatchBelow(folder string, anchoredOnly bool) bool {
 	if l.Empty() {
 		return false
 	}
-	folder += "/"
+	if folder += "/"; l.fold {
+		folder = FoldCase(folder)
+	}
 	for i := range l.patterns {
 		p := &l.patterns[i]
 		switch {

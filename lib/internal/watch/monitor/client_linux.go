@@ -27,6 +27,7 @@ type Session struct {
 	mutex sync.Mutex
 	fd    int // negative until there is a monitor
 	memos [][]byte
+	early []func() // the calls of Keep that wait for a monitor
 }
 
 // Ask comes before a walk that starts from the given snapshot, which may be "".
@@ -81,24 +82,34 @@ func (s *Session) Tell(snapshot string, stamps *Stamps) {
 		s.fd, _ = connect(s.root)
 	}
 	s.post(request{verb: verbTell, subject: snapshot}, stamps.encoded)
+	for _, keep := range s.early {
+		keep()
+	}
 }
 
-// Keep leaves a memo with the monitor: what was worked out from the file at path,
-// while it had the stamp. It is safe for concurrent use, as is Recall.
-func (s *Session) Keep(path string, stamp Stamp, memo []byte) {
-	if s != nil && s.fd >= 0 && stamp != Unsure {
-		s.post(request{verb: verbKeep, subject: path, stamp: stamp}, memo)
+// Keep leaves a memo with the monitor: what was worked out about a subject,
+// while that had the stamp. It is safe for concurrent use, as is Recall.
+func (s *Session) Keep(subject string, stamp Stamp, memo string) {
+	if s == nil || stamp == Unsure {
+		return
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if keep := func() { s.post(request{verb: verbKeep, subject: subject, stamp: stamp}, text.Bytes(memo)) }; s.fd >= 0 {
+		keep()
+	} else {
+		s.early = append(s.early, keep)
 	}
 }
 
 // Recall gives such a memo, or "". It lasts until Close, and costs only as much as is read of it.
-func (s *Session) Recall(path string, stamp Stamp) string {
-	if s == nil || s.fd < 0 {
+func (s *Session) Recall(subject string, stamp Stamp) string {
+	if s == nil || s.fd < 0 || stamp == Unsure {
 		return ""
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	_, attached := s.call(request{verb: verbRecall, subject: path, stamp: stamp})
+	_, attached := s.call(request{verb: verbRecall, subject: subject, stamp: stamp})
 	defer unix.Close(attached)
 	memo, _ := unix.Mmap(attached, 0, int(sizeOf(attached)), unix.PROT_READ, unix.MAP_PRIVATE)
 	s.memos = append(s.memos, memo)

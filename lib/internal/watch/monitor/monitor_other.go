@@ -19,7 +19,7 @@ func Ask(*workspace.Root, string) (*Session, Answer) { return nil, Answer{} }
 func (*Session) Tell(string, *Stamps) {}
 
 // Keep does nothing.
-func (*Session) Keep(string, Stamp, []byte) {}
+func (*Session) Keep(string, Stamp, string) {}
 
 // Recall gives nothing.
 func (*Session) Recall(string, Stamp) string { return "" }

@@ -32,8 +32,8 @@ const maxAnswer = 192 << 10
 // request is one packet from a client.
 type request struct {
 	verb    string
-	subject string // a snapshot's id, or the path that a memo is about
-	stamp   Stamp  // of that path
+	subject string // a snapshot's id, or what a memo is about
+	stamp   Stamp  // the state of that
 	mounts  uint64 // the client's mount namespace: in another, a path may lead elsewhere
 }
 

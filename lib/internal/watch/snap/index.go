@@ -1,14 +1,13 @@
 package snap
 
 import (
-	"encoding/binary"
 	"sync"
 
 	"golang.org/x/sys/unix"
 
 	"ah/lib/internal/tree/gitrepo"
 	"ah/lib/internal/tree/workspace"
-	"ah/lib/internal/watch/store"
+	"ah/lib/internal/watch/monitor"
 	"ah/lib/internal/watch/store/codec"
 )
 
@@ -44,15 +43,19 @@ func (w *walk) openIndex(v *visit, old *folder, repo *gitrepo.Repo, dir string) 
 	info, _ := workspace.InfoAt(unix.AT_FDCWD, repo.IndexPath())
 	now, seen := &v.now.facts, stampOf(&info, !info.IsRacy())
 	read := sync.OnceValue(func() trackedPaths { return w.readIndex(repo, seen) })
+	monitorIsNew := w.session != nil && w.suspects == nil // it has to be given the paths, for when they change
 	switch now.indexStamp = seen; {
-	case old.facts.indexStamp.vouchesFor(&info):
+	case old.facts.indexStamp.vouchesFor(&info) && !monitorIsNew:
 		now.indexSum = old.facts.indexSum
 	case v.old != nil && old.tally.indexed == 0:
-		v.sameIndex = false // which costs nothing
+		v.sameIndex, v.doubts.indexed = false, true // which costs nothing
 	default:
+		earlier := w.recallIndex(repo, old.facts.indexSum) // first, or keeping the new one could displace it
 		// Git rewrites its index far more often than it changes which paths it tracks.
-		now.indexSum = read().sum
-		v.sameIndex = v.sameIndex && now.indexSum != 0 && now.indexSum == old.facts.indexSum
+		if now.indexSum = read().sum; now.indexSum == 0 || now.indexSum != old.facts.indexSum {
+			v.sameIndex = false
+			v.doubtIndex(earlier, read().Index, repo.Prefix(dir))
+		}
 	}
 	file := workspace.Join(v.path, gitrepo.Marker+"/index")
 	v.index = &index{outer: v.index, folder: prefixOf(v.path), above: repo.Prefix(dir), read: sync.OnceValue(func() *gitrepo.Index {
@@ -65,21 +68,29 @@ func (w *walk) openIndex(v *visit, old *folder, repo *gitrepo.Repo, dir string) 
 	})}
 }
 
+// The monitor keeps two kinds of memo about an index: its sum, by its stamp; and its paths, by that sum.
+const sumOfIndex, pathsOfIndex = "sum of ", "paths of "
+
 // readIndex leaves what it has read with the monitor, so that each state of an index is read once.
 func (w *walk) readIndex(repo *gitrepo.Repo, seen stamp) trackedPaths {
-	const sumSize = 8
-	r := codec.NewReader(w.session.Recall(repo.IndexPath(), seen.forMonitor()))
+	r := codec.NewReader(w.session.Recall(sumOfIndex+repo.IndexPath(), seen.forMonitor()))
 	sum := r.Fixed()
-	if paths := repo.DecodeIndex(r.Take(uint64(r.Left()))); paths != nil {
+	if paths := w.recallIndex(repo, sum); paths != nil {
 		return trackedPaths{Index: paths, sum: sum}
 	}
 	paths, err := repo.ReadIndex()
 	if err != nil {
 		return trackedPaths{err: err}
 	}
-	memo := paths.Append(make([]byte, sumSize))
-	digest := store.Sum(memo[sumSize:])
-	copy(memo, digest[:sumSize])
-	w.session.Keep(repo.IndexPath(), seen.forMonitor(), memo)
-	return trackedPaths{Index: paths, sum: binary.LittleEndian.Uint64(memo)}
+	sum = shortSum(paths.Encoded())
+	if w.session != nil && w.recallIndex(repo, sum) == nil {
+		w.session.Keep(pathsOfIndex+repo.IndexPath(), monitor.Stamp(sum), paths.Encoded())
+	}
+	w.session.Keep(sumOfIndex+repo.IndexPath(), seen.forMonitor(), string(codec.AppendFixed(nil, sum)))
+	return trackedPaths{Index: paths, sum: sum}
+}
+
+// recallIndex gives nil unless the monitor has the paths.
+func (w *walk) recallIndex(repo *gitrepo.Repo, sum uint64) *gitrepo.Index {
+	return repo.DecodeIndex(w.session.Recall(pathsOfIndex+repo.IndexPath(), monitor.Stamp(sum)))
 }

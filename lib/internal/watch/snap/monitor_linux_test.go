@@ -224,3 +224,38 @@ func TestMonitorFollowsWhatIsWatched(t *testing.T) {
 		})
 	}
 }
+
+// Each case changes what git makes of a few files, in a tree of many.
+func TestMonitorLooksOnlyWhereGitsAnswerMayDiffer(t *testing.T) {
+	const folders, few = 40, 12
+	for _, c := range []struct {
+		name, top, script string
+		more              int
+	}{
+		{name: "a newly tracked file", script: "git add -f d/7/x.o", more: 1},
+		{name: "the same, below the top", top: "..", script: "git add -f d/7/x.o", more: 1},
+		{name: "a file that is no longer tracked", script: "git rm -q --cached d/3/x.o", more: -1},
+		{name: "a new rule", script: "echo '9.c' >>.gitignore", more: -1},
+		{name: "an anchored rule", script: "printf '# note\n/d/9/*.c\n' >>.gitignore", more: -1},
+		{name: "an exception", script: "echo '!d/7/*.o' >>.gitignore", more: 1},
+		{name: "a dropped rule", script: "echo '*.o' >.gitignore", more: 1},
+		{name: "a rule above the root", top: "..", script: "echo '/*/d/9/*.c' >>../.git/info/exclude", more: -1},
+		{name: "a comment", script: "echo '# note' >>.git/info/exclude"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			tr := newMonitoredTree(t)
+			tr.sh(fmt.Sprintf("git init -q %s; for i in $(seq %d); do put d/$i/$i.c d/$i/x.o; done", c.top, folders))
+			tr.sh("put d/5/log; printf 'log\n*.o\n' >.gitignore; git add -f d/3/x.o")
+			before := tr.takeWatched(snap.Options{})
+			tr.sh(c.script)
+			tr.eventually("few entries are examined", func() bool {
+				examined, err := before.Examined(t.Context())
+				tr.must(err)
+				return examined <= few
+			})
+			if more := tr.take(snap.Options{Monitor: true}).Handle().FileCount - before.Handle().FileCount; more != c.more {
+				t.Errorf("%d more files are watched, want %d", more, c.more)
+			}
+		})
+	}
+}

@@ -101,6 +101,11 @@ func (t *trial) operations() map[string]func(path string) {
 		"map":            t.mapNext,
 		"mapped writes":  func(string) { t.writeMapped() },
 		"rules":          func(string) { t.put(t.folder()+"/.gitignore", randomRules(t.r)) },
+		"one more rule": func(string) {
+			file := pick(t.r, t.root, t.folder()) + "/.gitignore"
+			rules, _ := os.ReadFile(file)
+			t.put(file, pick(t.r, string(rules)+randomRules(t.r), randomRules(t.r)+string(rules)))
+		},
 		"outer rules": func(string) {
 			t.put(t.root+pick(t.r, "/../home/ignore", "/../.gitignore", "/../.git/info/exclude"), randomRules(t.r))
 		},

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"ah/lib/internal/text"
 	"ah/lib/internal/tree/gitrepo"
 	"ah/lib/internal/tree/workspace"
 	"ah/lib/internal/watch/store"
@@ -26,12 +27,13 @@ type nameSet struct {
 	spelled map[string][]string // by folder; nil in a snapshot that was loaded
 }
 
-func hashName(name string) uint64 {
-	digest := store.Sum([]byte(name))
+// shortSum is the start of a text's digest.
+func shortSum(s string) uint64 {
+	digest := store.Sum(text.Bytes(s))
 	return binary.LittleEndian.Uint64(digest[:])
 }
 
-func (s *nameSet) has(file string) bool { return len(s.hashes) > 0 && s.hashes[hashName(file)] }
+func (s *nameSet) has(file string) bool { return len(s.hashes) > 0 && s.hashes[shortSum(file)] }
 
 func (s *nameSet) leadsThrough(folder string) bool { return len(s.hashes) > 0 && s.has(folder+"/") }
 
@@ -57,7 +59,7 @@ func (s nameSet) with(root *workspace.Root, names []string) nameSet {
 func (s *nameSet) add(file string) {
 	s.added = append(s.added, file)
 	for mark := ""; file != ""; mark = "/" {
-		hash := hashName(file + mark)
+		hash := shortSum(file + mark)
 		if s.hashes[hash] {
 			return
 		}

@@ -17,10 +17,9 @@ type regime struct {
 	ignored bool // the folder is, and so all in it
 	// What the earlier snapshot worked out from the rules, or the index, still holds.
 	sameRules, sameIndex bool
+	doubts               doubts
 	rechecked            bool // the folder, or one above, has or had the flag recheck
 }
-
-func (r *regime) indexMayRejudge(e *entry) bool { return !r.sameIndex && e.is(indexed) }
 
 func prefixOf(folder string) string {
 	if folder == "" {
@@ -53,9 +52,12 @@ func (w *walk) readRules(v *visit, fd int, list []entry) {
 	now.facts.ignored = v.ignored
 	v.rules = v.rules.With(prefixOf(v.path), now.facts.rules)
 	sameHere := now.base.Equal(old.base) && now.facts.rules == old.facts.rules && v.ignored == old.facts.ignored
-	v.sameRules = v.sameRules && sameHere
+	if !sameHere {
+		v.sameRules = false
+		w.doubtRules(v)
+	}
 	if none := (stamp{}); now.facts.indexStamp == none && old.facts.indexStamp != none {
-		v.sameIndex = false // its repository has gone
+		v.sameIndex, v.doubts.indexed = false, true // its repository has gone
 	}
 }
 
@@ -83,7 +85,8 @@ func (w *walk) findRepo(v *visit, old *folder, list []entry) {
 		return
 	}
 	v.now.base = gitrepo.BaseOf(repo, dir)
-	v.rules, v.ignored, v.sameRules = gitrepo.Start(v.now.base, prefixOf(v.path)), false, true
+	v.rules, v.ignored = gitrepo.Start(v.now.base, prefixOf(v.path)), false
+	v.sameRules, v.doubts.all = true, false
 	if repo != nil {
 		w.openIndex(v, old, repo, dir)
 	}
@@ -92,7 +95,7 @@ func (w *walk) findRepo(v *visit, old *folder, list []entry) {
 // judge works out what git says of an entry, unless the last answer holds.
 func (w *walk) judge(v *visit, e *entry) {
 	fresh := !e.is(judged)
-	if !fresh && v.sameRules && !v.indexMayRejudge(e) {
+	if indexMayDiffer := !v.sameIndex && e.is(indexed); !fresh && v.sameRules && !indexMayDiffer {
 		return
 	}
 	path, isDir := workspace.Join(v.path, e.name), e.is(isFolder)
