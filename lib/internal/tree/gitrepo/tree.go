@@ -35,13 +35,25 @@ type treeFolder struct {
 // NewTree takes an absolute path, and reads nothing yet.
 func NewTree(root string) *Tree { return &Tree{root: root, folders: map[string]*treeFolder{}} }
 
+// Repo gives the repository that holds the root, or nil.
+func (t *Tree) Repo() *Repo { return t.folderOf("").repo }
+
 // Attributes gives a file's attributes.
 func (t *Tree) Attributes(file string) Attributes {
-	f := t.folderOf(file)
-	if len(f.attributes)+len(f.strongest) == 0 {
-		return nil
+	folder, name := path.Split(file)
+	return t.AttributesIn(folder)(name)
+}
+
+// AttributesIn gives Attributes for the names in one folder: "" or "a/b/".
+func (t *Tree) AttributesIn(folder string) func(name string) Attributes {
+	f := t.folderOf(folder)
+	stack := slices.Concat(f.attributes, f.strongest)
+	return func(name string) Attributes {
+		if len(stack) == 0 {
+			return nil
+		}
+		return stack.of(fsys.From(t.root, folder+name))
 	}
-	return slices.Concat(f.attributes, f.strongest).of(fsys.From(t.root, file))
 }
 
 // Tracks reports whether a file is in the index.
@@ -72,7 +84,7 @@ func (t *Tree) DependencyFolder(file string) string { return t.folderOf(file).de
 
 // SHA256 reports whether the root's repository names objects by that hash.
 func (t *Tree) SHA256() bool {
-	repo := t.folderOf("").repo
+	repo := t.Repo()
 	return repo != nil && repo.settings.sha256
 }
 

@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 
-	"golang.org/x/sys/unix"
-
 	"ah/lib/internal/tree/fsys"
 )
 
@@ -51,9 +49,8 @@ func (c *Copies) in(folder string) [][]byte {
 	if listed {
 		return secrets
 	}
-	entries, _ := fsys.List(unix.AT_FDCWD, fsys.From(c.root, folder), maxListed)
-	for _, entry := range entries {
-		if file := folder + entry.Name(); !entry.IsDir() && NamedIn(c.root, file) {
+	for name := range filesIn(fsys.From(c.root, folder)) {
+		if file := folder + name; NamedIn(c.root, file) {
 			secrets = append(secrets, readStart(fsys.From(c.root, file), maxCopySize+1))
 		}
 	}

@@ -6,6 +6,7 @@
 package secret
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -26,8 +27,20 @@ func NamedIn(root, file string) bool {
 // SensitiveIn is NamedIn, and adds the files that often hold secrets among other settings.
 // Those are not shown either, but snapshots keep them.
 func SensitiveIn(root, file string) bool {
-	return NamedIn(root, file) || oftenHoldsSecrets(path.Base(path.Dir(file)), plainName(path.Base(file)))
+	folder, name := path.Split(file)
+	return sensitiveNames(root, folder)(name)
 }
+
+// sensitiveNames gives SensitiveIn for the names in one folder: "" or "a/b/".
+func sensitiveNames(root, folder string) func(name string) bool {
+	own, holder := path.Base(path.Clean(folder)), holderName(cmp.Or(folder, root))
+	return func(name string) bool {
+		name = plainName(name)
+		return isSecretName(holder, name) || oftenHoldsSecrets(own, name)
+	}
+}
+
+func holderName(folder string) string { return strings.ToLower(path.Base(folder)) }
 
 // plainName is in lower case, and lacks a backup's ending.
 func plainName(name string) string {
@@ -77,7 +90,11 @@ func namesSecrets(stem string) bool {
 // neither shown nor, unless git tracks it, kept.
 func Named(file string) bool {
 	folder, name := path.Split(file)
-	folder, name = strings.ToLower(folder), plainName(name)
+	return isSecretName(holderName(folder), plainName(name))
+}
+
+// isSecretName takes a plain name, and that of its folder in lower case.
+func isSecretName(folder, name string) bool {
 	extension := path.Ext(name)
 	switch extension {
 	case ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".ppk", ".kdbx", ".tfstate":
@@ -88,16 +105,16 @@ func Named(file string) bool {
 	if strings.HasPrefix(name, ".env") || extension == ".env" {
 		return !isExample(name)
 	}
-	if isSSHKey(path.Base(folder), name) {
+	if isSSHKey(folder, name) {
 		return !isExample(name)
 	}
 	switch name {
 	case ".my.cnf", ".s3cfg", ".boto", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".dockercfg", ".vault-token":
 		return true
 	case "config.json":
-		return path.Base(folder) == ".docker"
+		return folder == ".docker"
 	case "config":
-		return path.Base(folder) == ".kube"
+		return folder == ".kube"
 	}
 	stem := strings.TrimPrefix(strings.TrimSuffix(name, extension), ".")
 	if stem == "" {

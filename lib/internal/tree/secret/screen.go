@@ -2,6 +2,7 @@ package secret
 
 import (
 	"bytes"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -22,12 +23,17 @@ const maxListed = 20_000
 // folders of the files that it is asked about, and is safe for concurrent use.
 type Screen struct {
 	Git *gitrepo.Tree
+	// Listed, if set before the first question, spares reading those folders. A key is "" or "a/b/".
+	Listed Listings
 
 	root    string
 	known   Fingerprints
 	mutex   sync.Mutex
 	folders map[string]func() Fingerprints // the known ones, and those of each folder and the ones above
 }
+
+// Listings yields, for each of some folders, the names in it that are not folders.
+type Listings map[string]iter.Seq[string]
 
 // NewScreen takes an absolute path, and the fingerprints of secrets that it might not find itself.
 func NewScreen(root string, known Fingerprints) *Screen {
@@ -60,6 +66,9 @@ func (s *Screen) Judge(file string) Verdict {
 
 // encrypts knows a git filter by its name.
 func encrypts(filter string) bool {
+	if filter == "" {
+		return false
+	}
 	filter = strings.ToLower(filter)
 	words := []string{"crypt", "cipher", "secret", "sops", "vault", "strongbox", "gpg", "pgp", "openssl"}
 	return filter == "age" || strings.HasSuffix(filter, "-age") || strings.HasSuffix(filter, "enc") ||
@@ -187,13 +196,29 @@ func (s *Screen) readFingerprints(folder string) Fingerprints {
 		above, _ := path.Split(folder[:len(folder)-1])
 		known = s.fingerprintsIn(above)
 	}
-	entries, _ := fsys.List(unix.AT_FDCWD, fsys.From(s.root, folder), maxListed)
-	for _, entry := range entries {
-		if file := folder + entry.Name(); !entry.IsDir() && s.Judge(file) == Secret {
-			known = known.With(FingerprintsOf(readStart(fsys.From(s.root, file), MaxFingerprinted)))
+	names := s.Listed[folder]
+	if names == nil {
+		names = filesIn(fsys.From(s.root, folder))
+	}
+	isSensitive, attributesOf := sensitiveNames(s.root, folder), s.Git.AttributesIn(folder)
+	for name := range names {
+		if isSensitive(name) || encrypts(attributesOf(name)["filter"]) {
+			known = known.With(FingerprintsOf(readStart(fsys.From(s.root, folder+name), MaxFingerprinted)))
 		}
 	}
 	return known
+}
+
+// filesIn yields the first names in a folder that are not folders.
+func filesIn(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		entries, _ := fsys.List(unix.AT_FDCWD, dir, maxListed)
+		for _, entry := range entries {
+			if !entry.IsDir() && !yield(entry.Name()) {
+				return
+			}
+		}
+	}
 }
 
 // FingerprintsAmong takes those of the secret files among the first that a command names:

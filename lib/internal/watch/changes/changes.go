@@ -8,6 +8,7 @@ package changes
 import (
 	"slices"
 
+	"ah/lib/internal/tree/gitrepo"
 	"ah/lib/internal/tree/secret"
 	"ah/lib/patch"
 	"ah/lib/watch/result"
@@ -31,6 +32,9 @@ type Set struct {
 	Content        Content
 	Secrets        secret.Fingerprints // of the secret files that the snapshots saw
 	IncludeSecrets bool                // the snapshots were asked to keep secret files
+	// Git and Listed are what a comparison with the working tree has read of it, so that a Screen need not. Either may be nil.
+	Git    *gitrepo.Tree
+	Listed secret.Listings
 }
 
 // Change is one path whose content, mode or existence differs.

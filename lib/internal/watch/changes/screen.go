@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"path"
 
 	"ah/lib/internal/diff"
@@ -19,6 +20,7 @@ type Screen struct {
 // Screen makes the set's screen. Keep it: it remembers what it has read.
 func (s *Set) Screen() *Screen {
 	screen := &Screen{now: secret.NewScreen(s.Root, s.Secrets)}
+	screen.now.Git, screen.now.Listed = cmp.Or(s.Git, screen.now.Git), s.Listed
 	var sides [2]map[string]string
 	for _, c := range s.Changes {
 		if path.Base(c.Path) != gitrepo.AttributesFile {

@@ -49,7 +49,7 @@ func (s *Snapshot) changes(ctx context.Context, o CompareOptions, borrow bool) (
 	tree, err := workspace.Reopen(s.root)
 	if err != nil {
 		after := &Snapshot{header: s.header, top: &folder{trouble: unreadable(err)}}
-		return diff(s, after, found), false, s.damage()
+		return diff(s, after, found, nil), false, s.damage()
 	}
 	defer tree.Close()
 	before.named = s.named.with(tree, o.Extra)
@@ -77,7 +77,7 @@ func (s *Snapshot) changes(ctx context.Context, o CompareOptions, borrow bool) (
 	r.readAll(top, s)
 	top = w.seal(top, s.top)
 	after := &Snapshot{header: w.header, store: s.store, loader: s.loader, top: top}
-	set = diff(&before, after, found)
+	set = diff(&before, after, found, w.git)
 	markMovedIn(set, s.record.Renewed, o.Gone)
 	if err := s.damage(); err != nil {
 		return nil, false, err
@@ -131,7 +131,7 @@ func (s *Snapshot) Compare(after *Snapshot) (*changes.Set, error) {
 	if s.root != after.root {
 		return nil, problem.Newf(problem.Usage, "compare two snapshots of one root", "the snapshots are of different roots: %s and %s", s.root, after.root)
 	}
-	set := diff(s.extendedBy(after), after.extendedBy(s), newContent(s))
+	set := diff(s.extendedBy(after), after.extendedBy(s), newContent(s), nil)
 	markMovedIn(set, s.record.Renewed, changes.Gone{})
 	set.After = after.record.ID
 	return set, cmp.Or(s.damage(), after.damage())

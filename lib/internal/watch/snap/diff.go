@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ah/lib/internal/tree/gitrepo"
+	"ah/lib/internal/tree/secret"
 	"ah/lib/internal/tree/workspace"
 	"ah/lib/internal/watch/changes"
 	"ah/lib/watch/result"
@@ -34,16 +35,22 @@ type pair struct {
 	choice   choice
 }
 
-func diff(before, after *Snapshot, found *content) *changes.Set {
+// diff compares two snapshots. git is that of the walk, if after is the working tree, and else nil.
+func diff(before, after *Snapshot, found *content, git *gitrepo.Tree) *changes.Set {
 	set := &changes.Set{
 		Root: before.root, Scope: before.scope, Watched: int(before.top.tally.files), Before: before.record.ID, Content: found,
 		Skipped: slices.Concat(before.skipped, before.blind, after.skipped, after.blind), IncludeSecrets: before.includeSecrets || after.includeSecrets,
-		Head: headMove(before.head, after.head), Secrets: before.fingerprints.With(after.fingerprints),
+		Head: headMove(before.head, after.head), Secrets: before.fingerprints.With(after.fingerprints), Git: git,
+	}
+	if git == nil {
+		set.Git = gitrepo.NewTree(before.root)
+	} else if after.scope == result.TreeScope {
+		set.Listed = secret.Listings{}
 	}
 	if after.scope == result.FocusScope {
 		set.Scope = result.FocusScope
 	}
-	d := differ{before: before, after: after, patterns: before.patterns(), git: gitrepo.NewTree(before.root), content: found, set: set}
+	d := differ{before: before, after: after, patterns: before.patterns(), git: set.Git, content: found, set: set}
 	d.folders(pair{old: side{folder: before.top}, now: side{folder: after.top}})
 	for _, list := range [][]changes.Change{set.Changes, set.Chmods} {
 		slices.SortFunc(list, func(a, b changes.Change) int { return strings.Compare(a.Path, b.Path) })
@@ -83,7 +90,9 @@ func (d *differ) folders(p pair) {
 		d.skip(p.path, t)
 		return
 	}
-	d.noteFolder(&p)
+	if d.noteFolder(&p); now != nil && d.set.Listed != nil {
+		d.set.Listed[prefixOf(p.path)] = now.scan().fileNames
+	}
 	if old != nil {
 		if old.base != nil {
 			p.rules = gitrepo.Start(old.base, prefixOf(p.path))

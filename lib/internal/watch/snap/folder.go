@@ -84,6 +84,15 @@ func (s *scanner) next() *entry {
 	return &s.entry
 }
 
+// fileNames yields the names that are left, but for those of folders. The scanner stays where it is.
+func (s scanner) fileNames(yield func(string) bool) {
+	for e := s.next(); e != nil; e = s.next() {
+		if !e.is(isFolder) && !yield(e.name) {
+			return
+		}
+	}
+}
+
 // Nearly all observed entries encode to a size between these.
 const smallEntry, largeEntry = 64, 112
 

@@ -108,8 +108,8 @@ func FuzzSnapshot(f *testing.F) {
 		if err != nil {
 			return
 		}
-		diff(before, s, newContent(s))
-		diff(s, after, newContent(s))
+		diff(before, s, newContent(s), nil)
+		diff(s, after, newContent(s), nil)
 		s.Top().Names(workspace.Info{})
 		if again, err := decodeHeader(s.encode()); err != nil || again.encode() != s.encode() {
 			t.Errorf("the header does not survive being written again: %v", err)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"ah/lib/internal/text"
 	"ah/lib/internal/tree/gitrepo"
 	"ah/lib/internal/watch/store"
 	"ah/lib/internal/watch/store/codec"
@@ -23,9 +24,6 @@ type loader struct {
 	mutex sync.Mutex
 	err   error
 }
-
-// nodeBuffers holds space for nodes as they are read.
-var nodeBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func (l *loader) open(listing string) (*folder, error) {
 	link, current := strings.CutPrefix(listing, listingMark)
@@ -69,24 +67,22 @@ func (f *folder) load() *folder {
 }
 
 // read gives the content of the objects, end to end.
-func (l *loader) read(objects ...store.Object) (_ string, err error) {
-	buffer := nodeBuffers.Get().(*[]byte)
-	defer nodeBuffers.Put(buffer)
-	var content strings.Builder
+func (l *loader) read(objects ...store.Object) (string, error) {
 	size := int64(0)
 	for _, o := range objects {
 		if size += min(o.Size, store.MaxObjectSize); size > store.MaxObjectSize {
 			return "", store.ErrDamaged
 		}
 	}
-	content.Grow(int(size))
+	content := make([]byte, 0, size)
 	for _, o := range objects {
-		if *buffer, err = l.store.Read(o, *buffer); err != nil {
+		part, err := l.store.Read(o, content[len(content):])
+		if err != nil {
 			return "", err
 		}
-		content.Write(*buffer)
+		content = content[:len(content)+len(part)]
 	}
-	return content.String(), nil
+	return text.View(content), nil
 }
 
 func (f *folder) appendNode(out []byte) []byte {

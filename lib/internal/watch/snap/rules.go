@@ -76,13 +76,11 @@ func (w *walk) findRepo(v *visit, old *folder, list []entry) {
 	if v.path != "" && !holds(list, gitrepo.Marker) {
 		return
 	}
-	dir, find := filepath.Join(w.root, v.path), gitrepo.At
-	if v.path == "" {
-		find = gitrepo.Find
-	}
-	repo := find(dir)
-	if repo == nil && v.path != "" {
-		return
+	dir, repo := filepath.Join(w.root, v.path), w.git.Repo()
+	if v.path != "" {
+		if repo = gitrepo.At(dir); repo == nil {
+			return
+		}
 	}
 	v.now.base = gitrepo.BaseOf(repo, dir)
 	v.rules, v.ignored = gitrepo.Start(v.now.base, prefixOf(v.path)), false

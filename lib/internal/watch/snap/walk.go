@@ -29,7 +29,7 @@ type walk struct {
 	patterns
 	ctx      context.Context
 	tree     *workspace.Root
-	git      *gitrepo.Tree // for rare questions
+	git      *gitrepo.Tree
 	stateDir string        // root-relative; empty if it lies elsewhere
 	writer   *store.Writer // nil unless the result is to be stored
 	carry    bool          // what the earlier snapshot watched is observed, whatever the rules now say

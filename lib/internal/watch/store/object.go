@@ -67,7 +67,7 @@ func borrow(size int) *[]byte {
 	return buffer
 }
 
-// Read gives an object's content, using buf as space. It is safe for concurrent use.
+// Read gives an object's content, at the start of buf if that has the room. It is safe for concurrent use.
 func (s *Store) Read(o Object, buf []byte) ([]byte, error) {
 	if o.Size == 0 {
 		return buf[:0], nil

@@ -65,6 +65,10 @@ func (r *Reader) fail() { r.at, r.failed = len(r.data), true }
 
 // Uint reads what AppendUint wrote.
 func (r *Reader) Uint() uint64 {
+	if r.at < len(r.data) && r.data[r.at] < 0x80 { // as most are
+		r.at++
+		return uint64(r.data[r.at-1])
+	}
 	n, width := binary.Uvarint([]byte(r.data[r.at:min(r.at+binary.MaxVarintLen64, len(r.data))]))
 	if width <= 0 {
 		r.fail()
