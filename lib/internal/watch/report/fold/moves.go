@@ -50,17 +50,15 @@ func (l *ledger) isPutBack(w word) bool { return l.counts[w.hash][0] == l.counts
 // markMoves finds what only changed places, and clears the ledger.
 func (l *ledger) markMoves(p *Parts) {
 	for i := range p.runs {
-		r := &p.runs[i]
-		var spots []spot
-		for _, s := range r.spots {
-			spots = l.appendJudged(spots, s)
+		for _, s := range p.runs[i].spots {
+			l.judge(s)
 		}
-		r.spots = spots
 	}
 	l.reset()
 }
 
-func (l *ledger) appendJudged(spots []spot, s spot) []spot {
+// judge marks a spot's swaps.
+func (l *ledger) judge(s spot) {
 	words := l.words[s.swaps[0].words.From:s.swaps[len(s.swaps)-1].words.To]
 	inPlace := s.size() == 2 && cancel(words)
 	isMove := inPlace || !slices.ContainsFunc(words, func(w word) bool { return !l.isPutBack(w) })
@@ -74,7 +72,6 @@ func (l *ledger) appendJudged(spots []spot, s spot) []spot {
 			*one = reordered(0)
 		}
 	}
-	return append(spots, s)
 }
 
 // reordered is a difference that replaces nothing.

@@ -89,20 +89,21 @@ func (s *Splitter) Split(file string, d *diff.Diff) *Parts {
 	for i, r := range d.Runs {
 		parts.runs[i] = s.hashed(d, r)
 	}
-	// Only a change that may be layout needs the whole file read, to learn what is inside a string.
+	// Only a change that may be layout needs the file read from its top, to learn what is inside a string.
 	mayBeLayout := false
 	for i, r := range d.Runs {
 		s.old.Exact(d.Old[r.Old.Start:r.Old.End], r.Old.Line)
 		s.new.Exact(d.New[r.New.Start:r.New.End], r.New.Line)
-		if parts.runs[i].spots, mayBeLayout = s.compare(parts.runs[i].Place, true); mayBeLayout {
+		if parts.runs[i].spots, mayBeLayout = s.compare(parts.runs[i].Place, nil, true); mayBeLayout {
 			break
 		}
 	}
 	if mayBeLayout {
 		s.ledger.reset()
-		s.old.Meaning(file, d.Old)
-		s.new.Meaning(file, d.New)
-		spots, _ := s.compare(Place{Lines{To: diff.CountLines(d.Old)}, Lines{To: diff.CountLines(d.New)}}, false)
+		before, after := upToLastChange(d)
+		s.old.Meaning(file, before)
+		s.new.Meaning(file, after)
+		spots, _ := s.compare(Place{Lines{To: diff.CountLines(before)}, Lines{To: diff.CountLines(after)}}, parts.runs, false)
 		parts.deal(spots)
 		// A run without spots may only be where the two diffs disagree.
 		for i, r := range d.Runs {
@@ -114,6 +115,14 @@ func (s *Splitter) Split(file string, d *diff.Diff) *Parts {
 	}
 	s.ledger.markMoves(parts)
 	return parts
+}
+
+// upToLastChange leaves off the end of both texts, but for the lines that can bear on what a change means.
+func upToLastChange(d *diff.Diff) (before, after []byte) {
+	const bearing = 40 // lines
+	hunks := slices.Collect(d.Hunks(bearing))
+	last := hunks[len(hunks)-1]
+	return d.Old[:last.Old.End], d.New[:last.New.End]
 }
 
 // deal gives each spot to the first run that does not end before it.
@@ -167,11 +176,10 @@ func appendMasked(out, line, added []byte) []byte {
 }
 
 // compare finds the spots where the two lists of tokens differ, which are of
-// the lines in all. If exact, it gives up on the first that may be layout.
-func (s *Splitter) compare(all Place, exact bool) (spots []spot, mayBeLayout bool) {
+// the lines in all. runs are those among them. If exact, it gives up on the first that may be layout.
+func (s *Splitter) compare(all Place, runs []run, exact bool) (spots []spot, mayBeLayout bool) {
 	first, done := 0, 0 // the old tokens at which the last spot starts, and the last swap ends
-	for _, r := range diff.Lines(s.old.Canonical(), s.new.Canonical()).Runs {
-		before, after := Lines{r.Old.Line, r.Old.Line + r.Old.Count}, Lines{r.New.Line, r.New.Line + r.New.Count}
+	for before, after := range s.differences(runs) {
 		before, after = s.slid(before, after, before.From-done)
 		done = before.To
 		from, to := s.old.Text(before.From, before.To), s.new.Text(after.From, after.To)
@@ -204,7 +212,7 @@ func (s *Splitter) slid(before, after Lines, room int) (Lines, Lines) {
 	} else if before.count() > 0 {
 		return before, after
 	}
-	for by := 1; by <= min(room, lookBack) && !list.StartsLine(tokens.From) && list.Same(tokens.From-by, tokens.To-by); by++ {
+	for by := 1; by <= min(room, lookBack) && !list.StartsLine(tokens.From) && list.Same(tokens.From-by, list, tokens.To-by); by++ {
 		if list.StartsLine(tokens.From - by) {
 			return Lines{before.From - by, before.To - by}, Lines{after.From - by, after.To - by}
 		}

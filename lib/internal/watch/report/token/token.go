@@ -9,6 +9,7 @@ package token
 import (
 	"bytes"
 	"iter"
+	"sort"
 	"strings"
 
 	"ah/lib/internal/text"
@@ -53,7 +54,11 @@ func (l *List) Exact(source []byte, line int) {
 
 // Meaning cuts the content of a file, and leaves out the layout.
 func (l *List) Meaning(file string, source []byte) {
+	const denseCode = 3 // bytes to a token
 	l.source, l.Tokens = source, l.Tokens[:0]
+	if room := len(source) / denseCode; room > cap(l.Tokens) {
+		l.Tokens = make([]Token, 0, 2*room) // unlike growing, this need not touch new pages
+	}
 	s := scanner{List: l, syntax: syntaxOf(file), newline: true}
 	s.scan()
 	if s.has(expressions) {
@@ -61,10 +66,10 @@ func (l *List) Meaning(file string, source []byte) {
 	}
 }
 
-// Canonical spells one token to a line, so that a line diff can compare two lists.
-func (l *List) Canonical() []byte {
+// Canonical spells tokens from to to, one to a line, so that a line diff can compare two lists.
+func (l *List) Canonical(from, to int) []byte {
 	out := l.canonical[:0]
-	for _, t := range l.Tokens {
+	for _, t := range l.Tokens[from:to] {
 		if out = append(out, byte(t.Kind)); t.Depth > 0 {
 			out = append(out, '0'+t.Depth/16, '0'+t.Depth%16)
 		}
@@ -98,10 +103,15 @@ func (l *List) WholeLines(from, to int) []byte {
 	return l.source[start:end]
 }
 
-// Same reports whether two tokens are equal.
-func (l *List) Same(i, j int) bool {
-	a, b := l.Tokens[i], l.Tokens[j]
-	return a.Kind == b.Kind && a.Depth == b.Depth && bytes.Equal(l.source[a.Start:a.End], l.source[b.Start:b.End])
+// FirstOn gives the first token on a line, or after it.
+func (l *List) FirstOn(line int) int {
+	return sort.Search(len(l.Tokens), func(i int) bool { return int(l.Tokens[i].Line) >= line })
+}
+
+// Same reports whether token i equals token j of a list, which may be this one.
+func (l *List) Same(i int, other *List, j int) bool {
+	a, b := l.Tokens[i], other.Tokens[j]
+	return a.Kind == b.Kind && a.Depth == b.Depth && bytes.Equal(l.source[a.Start:a.End], other.source[b.Start:b.End])
 }
 
 // StartsLine reports whether token i is the first on its line, or is the list's end.
