@@ -3,9 +3,10 @@ package watch
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
+	"ah/lib/internal/diff"
+	"ah/lib/internal/parallel"
 	"ah/lib/internal/watch/changes"
 	"ah/lib/internal/watch/report"
 	"ah/lib/patch"
@@ -28,19 +29,30 @@ func (r *restorer) describe(ctx context.Context, outcome *changes.Set) error {
 	if !r.Diff {
 		return nil
 	}
-	shown, screen := *outcome, outcome.Screen()
 	withholdIgnored(outcome)
-	var reader changes.Reader
-	shown.Changes = slices.DeleteFunc(slices.Clone(outcome.Changes), func(c changes.Change) bool {
-		before, after, err := reader.Read(outcome.Content, c.Old, c.New)
-		hidden := err != nil || screen.Hides(&c, before, after)
-		if hidden {
+	shown := *outcome
+	shown.Changes = nil
+	for i, hidden := range hiddenChanges(outcome) {
+		if c := outcome.Changes[i]; hidden {
 			r.doc.Withheld = append(r.doc.Withheld, c.Path)
+		} else {
+			shown.Changes = append(shown.Changes, c)
 		}
-		return hidden
-	})
-	var diff strings.Builder
-	err := report.Patch(ctx, &diff, &shown)
-	r.doc.Patch = diff.String()
+	}
+	var out strings.Builder
+	err := report.Patch(ctx, &out, &shown)
+	r.doc.Patch = out.String()
 	return err
+}
+
+// hiddenChanges says of each change whether its diff cannot be shown.
+func hiddenChanges(set *changes.Set) []bool {
+	screen, hidden := set.Screen(), make([]bool, len(set.Changes))
+	readers := make([]changes.Reader, parallel.Workers(len(hidden)))
+	parallel.Each(len(hidden), func(worker, i int) {
+		c := &set.Changes[i]
+		before, after, err := readers[worker].Read(set.Content, c.Old, c.New)
+		hidden[i] = err != nil || screen.Hides(c, new(diff.Lines(before, after)))
+	})
+	return hidden
 }

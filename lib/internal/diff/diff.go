@@ -54,6 +54,11 @@ func Lines(before, after []byte) Diff {
 	if head == len(before) && head == len(after) {
 		return d
 	}
+	if oldEnd, newEnd := len(before)-tail, len(after)-tail; isOneLine(before[head:oldEnd]) && isOneLine(after[head:newEnd]) {
+		line := CountLines(before[:head])
+		d.add(Run{Span{line, 1, head, oldEnd}, Span{line, 1, head, newEnd}})
+		return d
+	}
 	w, _ := differs.Get().(*differ)
 	if w == nil {
 		w = &differ{}
@@ -80,6 +85,8 @@ func CountLines(text []byte) int {
 	}
 	return n
 }
+
+func isOneLine(text []byte) bool { return len(text) > 0 && lineEnd(text, 0) == len(text) }
 
 func (d *Diff) add(run Run) {
 	d.Runs = append(d.Runs, run)

@@ -31,8 +31,9 @@ type File struct {
 	OldMode, NewMode patch.Mode // empty where the file is absent
 	Old, New         []byte
 	Withheld         bool // say only that the content differs, as for a secret
-	Opaque           bool // write even text as a binary patch, which applies but cannot be read
 	SHA256           bool // the repository names blobs by that hash
+	// Hides, if set, can have even text written as a binary patch, which applies but cannot be read.
+	Hides func(*diff.Diff) bool
 }
 
 // Append appends f's section of a git diff, or nothing if f is unchanged. It is
@@ -64,12 +65,20 @@ func Append(out []byte, f File) []byte {
 	case f.Withheld:
 		out = appendSide(append(out, "Binary files "...), "a/", f.OldPath, f.OldMode)
 		return append(appendSide(append(out, " and "...), "b/", f.Path, f.NewMode), " differ\n"...)
-	case f.Opaque || text.IsBinary(f.Old) || text.IsBinary(f.New):
-		return appendLiteral(appendLiteral(append(out, "GIT binary patch\n"...), f.New), f.Old)
+	case text.IsBinary(f.Old) || text.IsBinary(f.New):
+		return f.appendBinary(out)
+	}
+	d := diff.Lines(f.Old, f.New)
+	if f.Hides != nil && f.Hides(&d) {
+		return f.appendBinary(out)
 	}
 	out = appendLabel(append(out, "--- "...), "a/", f.OldPath, f.OldMode)
 	out = appendLabel(append(out, "+++ "...), "b/", f.Path, f.NewMode)
-	return appendHunks(out, f.Old, f.New)
+	return appendHunks(out, &d)
+}
+
+func (f *File) appendBinary(out []byte) []byte {
+	return appendLiteral(appendLiteral(append(out, "GIT binary patch\n"...), f.New), f.Old)
 }
 
 func (f *File) appendHeader(out []byte, edited bool) []byte {
@@ -132,8 +141,7 @@ func appendLabel(out []byte, prefix, name string, mode patch.Mode) []byte {
 	return append(out, '\n')
 }
 
-func appendHunks(out, before, after []byte) []byte {
-	d := diff.Lines(before, after)
+func appendHunks(out []byte, d *diff.Diff) []byte {
 	for hunk := range d.Hunks(ContextLines) {
 		out = appendRange(append(out, "@@ -"...), hunk.Old)
 		out = append(appendRange(append(out, " +"...), hunk.New), " @@\n"...)

@@ -197,10 +197,7 @@ func (w *writer) string(s string, encoded bool) {
 // controls stand raw, but a terminal would act on them.
 func appendEscaped(buf []byte, s string) []byte {
 	for s != "" {
-		plain := 0
-		for plain < len(s) && !isHighControl(s, plain) {
-			plain++
-		}
+		plain := beforeHighControl(s)
 		start := len(buf)
 		buf, _ = jsontext.AppendQuote(buf, s[:plain]) // fails only on bytes that isUTF8 has ruled out
 		buf = append(buf[:start], buf[start+1:len(buf)-1]...)
@@ -212,10 +209,17 @@ func appendEscaped(buf []byte, s string) []byte {
 	return buf
 }
 
-// isHighControl reports whether DEL or a C1 control starts at s[i].
-func isHighControl(s string, i int) bool {
-	if s[i] == 0xc2 {
-		return i+1 < len(s) && s[i+1] < 0xa0
+// beforeHighControl is how much of s comes before DEL or a C1 control.
+func beforeHighControl(s string) int {
+	const del, startsC1 = 0x7f, 0xc2
+	// Nearly no text has either byte, and these searches are far faster than the loop.
+	if strings.IndexByte(s, del) < 0 && strings.IndexByte(s, startsC1) < 0 {
+		return len(s)
 	}
-	return s[i] == 0x7f
+	for i := range len(s) {
+		if s[i] == del || s[i] == startsC1 && i+1 < len(s) && s[i+1] < 0xa0 {
+			return i
+		}
+	}
+	return len(s)
 }

@@ -129,22 +129,18 @@ func (s *Screen) redactor(file string, before []byte) func(content []byte, lines
 	}
 }
 
-// ShowsSecret reports whether a git diff of the two would hold anything that Redact masks.
-func (s *Screen) ShowsSecret(file string, before, after []byte) bool {
-	if head, tail := diff.CommonLines(before, after); head+tail < len(after)/2 {
-		// Most of it has to be searched anyway, so first see if the diff is needed at all.
-		if a, b := s.Redact(file, before, after); bytes.Equal(a, before) && bytes.Equal(b, after) {
-			return false
-		}
+// ShowsSecret reports whether a git diff would hold anything that Redact masks.
+func (s *Screen) ShowsSecret(file string, d *diff.Diff) bool {
+	olds, news := hunkSpans(d, gitdiff.ContextLines)
+	added := make([]span, len(d.Runs)) // the context need not be searched twice
+	for i, run := range d.Runs {
+		added[i] = span{run.New.Start, run.New.End}
 	}
-	d := diff.Lines(before, after)
-	olds, news := hunkSpans(&d, gitdiff.ContextLines)
-	redact := s.redactor(file, before)
-	masksAny := func(content []byte, hunks []span) bool {
-		redacted := redact(content, hunks...)
+	redact := s.redactor(file, d.Old)
+	differs := func(content, redacted []byte, hunks []span) bool {
 		return slices.ContainsFunc(hunks, func(h span) bool { return !bytes.Equal(content[h.start:h.end], redacted[h.start:h.end]) })
 	}
-	return masksAny(before, olds) || masksAny(after, news)
+	return differs(d.Old, redact(d.Old, olds...), olds) || differs(d.New, redact(d.New, added...), news)
 }
 
 // QuotesSecret reports whether lines taken from a file, perhaps cut short, hold anything that Redact masks there.

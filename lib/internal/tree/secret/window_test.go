@@ -24,7 +24,7 @@ func TestANewTokenIsFoundAtAnyOffset(t *testing.T) {
 		if _, redacted := screen.RedactHunks("f", &d, 2); bytes.Contains(redacted, []byte(random)) {
 			t.Fatalf("at %d, a hunk quotes the token", offset)
 		}
-		if !screen.ShowsSecret("f", before, after) || !screen.ShowsSecret("f", after, before) {
+		if !screen.ShowsSecret("f", new(diff.Lines(before, after))) || !screen.ShowsSecret("f", new(diff.Lines(after, before))) {
 			t.Fatalf("at %d, a patch would show the token", offset)
 		}
 	}

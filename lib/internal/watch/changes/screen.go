@@ -93,8 +93,8 @@ func (s *Screen) RedactHunks(c *Change, d *diff.Diff, context int) (redactedBefo
 }
 
 // Hides reports whether a patch of the change would show what may not be quoted.
-func (s *Screen) Hides(c *Change, before, after []byte) bool {
-	return s.Withheld(c) != "" || s.now.ShowsSecret(c.Path, before, after)
+func (s *Screen) Hides(c *Change, d *diff.Diff) bool {
+	return s.Withheld(c) != "" || s.now.ShowsSecret(c.Path, d)
 }
 
 // SHA256 reports whether the root's repository names blobs by that hash.

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"ah/lib/internal/diff"
 	"ah/lib/internal/gitdiff"
 	"ah/lib/internal/parallel"
 	"ah/lib/internal/watch/changes"
@@ -77,7 +78,7 @@ func writePatch(w io.Writer, set *changes.Set, list []changes.Change, prefix str
 				failures[i] = append(failures[i], about(file.Path, err))
 				continue
 			}
-			file.SHA256, file.Opaque = sha256, !set.IncludeSecrets && screen.Hides(c, file.Old, file.New)
+			file.SHA256, file.Hides = sha256, func(d *diff.Diff) bool { return !set.IncludeSecrets && screen.Hides(c, d) }
 			file.OldPath, file.Path = when(file.OldPath != "", prefix+file.OldPath), prefix+file.Path
 			me.out = gitdiff.Append(me.out, file)
 		}

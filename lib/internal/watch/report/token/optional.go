@@ -80,18 +80,15 @@ func (s *scanner) dropOptionalMarks() {
 		case c == '|' && s.has(looseSemicolons) && s.opensUnion(previous, i):
 			s.Tokens[i].Kind = dropped
 		case c == ',' && oneOf(s.mark(s.nextCode(i)), ")]}"):
-		default:
-			inner.take(c, s.bindingInside(previous, i))
+		case c == ',':
+			inner.commas++
+			inner.loosest = min(inner.loosest, item)
+		case s.mark(inner.open) == '(': // no other bracket can be optional
+			inner.loosest = min(inner.loosest, s.bindingInside(previous, i))
 		}
 		previous = i
 	}
 	s.Tokens = slices.DeleteFunc(s.Tokens[1:len(s.Tokens)-1], func(t Token) bool { return t.Kind == dropped })
-}
-
-func (g *group) take(mark byte, b binding) {
-	if g.loosest = min(g.loosest, b); mark == ',' {
-		g.commas++
-	}
 }
 
 // mark is the first byte of token i, if that is a Mark.
@@ -134,8 +131,6 @@ func (s *scanner) bindingInside(previous, i int) binding {
 		return operand
 	}
 	switch b := bindingOf(s.text(t)); {
-	case s.mark(i) == ',':
-		return item
 	case b > unranked && b < operand:
 		return b
 	case t.Kind == Mark || startsExpression(s.text(t)) || s.isName(previous):
