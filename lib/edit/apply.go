@@ -183,6 +183,7 @@ func (a *applier) commit(ctx context.Context, writer *txn.Writer, changes []txn.
 		Label: a.Label, Session: a.Session, IncludeSecrets: a.IncludeSecrets, MaxStoreSize: a.MaxStoreSize,
 		Files: a.result.Files, Secrets: secrets,
 	})
+	writer.Staged = step.StoreMeanwhile
 	err := writer.Commit(ctx, changes)
 	var unrecorded error
 	a.result.Recorded, unrecorded = step.Finish(err == nil)

@@ -2,6 +2,7 @@ package txn
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"hash/crc32"
 
@@ -10,6 +11,14 @@ import (
 	"ah/lib/internal/tree/workspace"
 	"ah/lib/patch"
 )
+
+func (c *commit) stageAll(ctx context.Context) error {
+	err := c.each(ctx, c.stage)
+	if err == nil && c.Staged != nil {
+		c.Staged()
+	}
+	return err
+}
 
 // stage writes entry i's new file under its spare name.
 func (c *commit) stage(cursor *workspace.Cursor, i int) error {

@@ -62,6 +62,8 @@ type Writer struct {
 	Recovered []patch.Recovery
 	// Unswept is why a commit that stands could not remove its own files.
 	Unswept error
+	// Staged, if set, is called when a commit has written its files. From then on it mostly waits for the disk.
+	Staged func()
 
 	root    *workspace.Root
 	disk    disk
@@ -116,7 +118,7 @@ type commit struct {
 func (c *commit) run(ctx context.Context) error {
 	for _, stage := range []func() error{
 		c.writeIntent,
-		func() error { return c.each(ctx, c.stage) },
+		func() error { return c.stageAll(ctx) },
 		c.flushStaged,
 		c.writeStamps,
 		c.verifySources,

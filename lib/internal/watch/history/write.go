@@ -33,6 +33,7 @@ type Write struct {
 	root    *workspace.Root
 	step    Step
 	folders map[string]uint32 // those that may come or go, with their modes before
+	job     func() error // that stores the content; nil once it has begun, or if nothing changes
 	storing sync.WaitGroup
 	draft   *draft
 	err     error
@@ -58,8 +59,16 @@ func BeginWrite(root *workspace.Root, list []txn.Change, o WriteOptions) *Write 
 	if slices.ContainsFunc(list, func(c txn.Change) bool { return !c.Stays && c.After == nil }) {
 		secrets()
 	}
-	w.storing.Go(func() { w.err = bounded.Recover(func() error { return w.store(list, secrets(), o) }) })
+	w.job = func() error { return w.store(list, secrets(), o) }
 	return w
+}
+
+// StoreMeanwhile begins to store the content, for when the transaction leaves the processors idle.
+func (w *Write) StoreMeanwhile() {
+	if job := w.job; job != nil {
+		w.job = nil
+		w.storing.Go(func() { w.err = bounded.Recover(job) })
+	}
 }
 
 // observe notes what the transaction is about to destroy.
@@ -160,6 +169,9 @@ func (w *Write) put(content []byte) store.Object {
 
 // Finish records the step if the transaction was committed, and names it.
 func (w *Write) Finish(committed bool) (patch.Recorded, error) {
+	if committed {
+		w.StoreMeanwhile()
+	}
 	if w.storing.Wait(); w.draft != nil {
 		defer w.draft.store.Close()
 		defer w.draft.writer.Close()
