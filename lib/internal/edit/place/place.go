@@ -45,7 +45,7 @@ type Result struct {
 func Apply(old []byte, sections []*patch.File, o Options) (content [][]byte, results []Result) {
 	q := newSequence(text.View(old), sections, o)
 	q.run()
-	content = make([][]byte, 0, 2*len(q.changes)+2)
+	content = make([][]byte, 0, 2*len(q.changes)+1)
 	add := func(piece string) bool {
 		if piece != "" {
 			content = append(content, text.Bytes(piece))

@@ -7,6 +7,7 @@ import (
 	"ah/lib/internal/diff"
 	"ah/lib/internal/text"
 	"ah/lib/patch"
+	"ah/lib/problem"
 )
 
 // searchEffort is how many lines the searches in a file may read, beyond an allowance for its size.
@@ -134,11 +135,7 @@ func (q *sequence) withoutBOM(e patch.Edit) patch.Edit {
 // record adds a stage to its section's result.
 func (q *sequence) record(st *stage) {
 	result := &q.results[st.section]
-	r := refuser{placer: st.placer, stage: st.placer, secret: q.Secret}
-	r.onDisk = &placer{source: q.original, policy: st.placer.policy, file: st.placer.file}
-	if q.numbering.original {
-		r.placer = r.onDisk
-	} else {
+	if !q.numbering.original {
 		result.Additions, result.Deletions = st.writer.additions, st.writer.deletions
 	}
 	if result.Adjusted == nil {
@@ -147,20 +144,32 @@ func (q *sequence) record(st *stage) {
 		result.Adjusted = append(result.Adjusted, st.adjusted...)
 	}
 	for i := range st.tasks {
-		t, number := &st.tasks[i], st.edit+i+1
-		switch t.verdict {
-		case skipped:
-			continue
-		case placed:
+		if st.tasks[i].verdict == placed {
 			result.Hunks, q.edited = result.Hunks+1, true
-		default:
-			q.refused++
-			r.brief, r.later = q.refused > maxExplained, st.tasks[i+1:]
-			result.Problems = append(result.Problems, r.refuse(t, number))
 		}
-		r.shifted = r.shifted || t.stated > 0 && !t.onLine
+	}
+	if st.failed() {
+		result.Problems = append(result.Problems, q.problemsOf(st)...)
 	}
 	*st = stage{}
+}
+
+func (q *sequence) problemsOf(st *stage) (problems problem.List) {
+	r := refuser{placer: st.placer, stage: st.placer, secret: q.Secret}
+	r.onDisk = &placer{source: q.original, policy: st.placer.policy, file: st.placer.file}
+	if q.numbering.original {
+		r.placer = r.onDisk
+	}
+	for i := range st.tasks {
+		t := &st.tasks[i]
+		if t.failed() {
+			q.refused++
+			r.brief, r.later = q.refused > maxExplained, st.tasks[i+1:]
+			problems = append(problems, r.refuse(t, st.edit+i+1))
+		}
+		r.shifted = r.shifted || t.verdict != skipped && t.stated > 0 && !t.onLine
+	}
+	return problems
 }
 
 // countLines gives the first section the net counts of all the edits, which may undo one another.

@@ -58,7 +58,7 @@ func (o *overlay) stateOf(path string) (*pathState, error) {
 	if s, ok := o.paths[path]; ok {
 		return s, nil
 	}
-	info, err := o.cursor.Stat(path)
+	info, err := o.stat(path)
 	if err != nil {
 		return nil, err
 	}
@@ -75,6 +75,17 @@ func (o *overlay) stateOf(path string) (*pathState, error) {
 	}
 	o.paths[path] = s
 	return s, nil
+}
+
+// stat describes what is on disk, and looks there only if that is not known.
+func (o *overlay) stat(path string) (workspace.Info, error) {
+	if s := o.paths[path]; s != nil {
+		return s.disk, nil
+	}
+	if o.isInMissingFolder(path) {
+		return workspace.Info{}, nil
+	}
+	return o.cursor.Stat(path)
 }
 
 // beforeDiff is what the path held when the current diff began.

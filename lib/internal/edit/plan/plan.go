@@ -158,15 +158,20 @@ func (p *Plan) Changes() []txn.Change {
 			changes[i].Before = &workspace.File{Info: s.disk, Content: s.original.content(), Racy: s.racy}
 		}
 		if s.changed && s.current != nil {
-			changes[i].After = s.current.toWrite()
+			changes[i].After = s.toWrite(changes[i].Before)
 		}
 	}
 	return changes
 }
 
-func (v *version) toWrite() *txn.Content {
-	content := &txn.Content{Pieces: v.pieces, Mode: v.mode.git()}
-	if origin := v.lineage.origin; origin != nil && origin.disk.IsRegular() {
+// toWrite gives what is to take the place of before, which may be nil.
+func (s *pathState) toWrite(before *workspace.File) *txn.Content {
+	content := &txn.Content{Pieces: s.current.pieces, Mode: s.current.mode.git()}
+	switch origin := s.current.lineage.origin; {
+	case origin == nil || !origin.disk.IsRegular():
+	case origin == s && before != nil:
+		content.Like, content.LikePath = &before.Info, s.path
+	default:
 		content.Like, content.LikePath = new(origin.disk), origin.path
 	}
 	return content

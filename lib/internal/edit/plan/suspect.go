@@ -76,7 +76,7 @@ func (pl *planner) mayLackFolders(s *job) bool {
 
 // isFolder counts a symlink as a folder, since it may lead to one.
 func (pl *planner) isFolder(path string) bool {
-	info, err := pl.cursor.Stat(path)
+	info, err := pl.stat(path)
 	return err == nil && (info.IsFolder() || info.IsLink())
 }
 

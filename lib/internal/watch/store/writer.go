@@ -17,6 +17,8 @@ const (
 	writeSize = 256 << 10
 	// minBudget lets a small snapshot be taken however low the cap is set.
 	minBudget = 16 << 20
+	// minShared is the size below which noting an object for reuse takes more room than storing it again.
+	minShared = 64
 	// maxPacks bounds the packs that one snapshot needs.
 	maxPacks = 16
 	// A snapshot that uses under a quarter of a pack of sparseSize moves out of it.
@@ -158,7 +160,9 @@ func (w *Writer) add(o Object, packed []byte) Place {
 	if w.err != nil {
 		return Place{}
 	}
-	w.known[o.Digest], w.added = o.Place, append(w.added, o)
+	if o.Size >= minShared {
+		w.known[o.Digest], w.added = o.Place, append(w.added, o)
+	}
 	return o.Place
 }
 
