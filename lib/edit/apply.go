@@ -168,9 +168,7 @@ func (a *applier) write(ctx context.Context, p *patch.Patch) error {
 		keepNarrow(p, changes)
 	}
 	err = a.commit(ctx, writer, changes, planned.SecretsInDisguise())
-	if writer.Unswept != nil {
-		a.result.Warnings = append(a.result.Warnings, "the patch is applied, but run ah-apply --recover to clean up: "+writer.Unswept.Error())
-	}
+	a.result.Warnings = append(a.result.Warnings, writer.Warnings("the patch is applied")...)
 	return err
 }
 

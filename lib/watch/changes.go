@@ -2,12 +2,12 @@ package watch
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"ah/lib/internal/text"
+	"ah/lib/internal/tree/fsys"
 	"ah/lib/internal/watch/changes"
 	"ah/lib/internal/watch/history"
 	"ah/lib/internal/watch/snap"
@@ -133,16 +133,10 @@ func loadOf(st *store.Store, id, root string) (*snap.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	if taken := s.Handle().Root; root != "" && !sameFolder(root, taken) {
+	if taken := s.Handle().Root; root != "" && !fsys.Same(root, taken) {
 		return nil, problem.Newf(problem.Usage, "a snapshot knows its root, so leave --root out", "the snapshot is of %s, not of %s", taken, root)
 	}
 	return s, nil
-}
-
-func sameFolder(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // Close lets the store clean up the snapshots that the comparison reads.

@@ -126,7 +126,7 @@ func (w *gitGate) untracked(t *tracker) ([]string, error) {
 func (w *gitGate) judge(t *tracker) (forbidden, notes []string, err error) {
 	note := func(what string, names []string) {
 		if len(names) > 0 {
-			notes = append(notes, what+text.AndMore(names, 3))
+			notes = append(notes, text.NoteOn(what, names))
 		}
 	}
 	setup := w.deniedSetup()

@@ -51,10 +51,5 @@ func (o outsidePaths) note(root string, gated bool) string {
 	}
 	slices.Sort(changed)
 	slices.Sort(others)
-	named := slices.Concat(changed, others)
-	if len(named) == 0 {
-		return ""
-	}
-	shown := min(len(named), 3)
-	return "the command names paths outside the root, which are not watched: " + text.AndOthers(named[:shown], len(named)-shown)
+	return text.NoteOn("the command names paths outside the root, which are not watched: ", slices.Concat(changed, others))
 }

@@ -3,7 +3,6 @@ package watch
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"ah/lib/internal/bounded"
@@ -192,8 +191,6 @@ func (r *restorer) commit(ctx context.Context, plan *restore.Undoing, outcome *c
 	if r.doc.Step, r.doc.StepID = step.Number, step.ID; step.Number != 0 {
 		r.history.Settle(step, err == nil)
 	}
-	if r.writer.Unswept != nil {
-		r.doc.Warnings = append(r.doc.Warnings, fmt.Sprint("the files are restored, but run ah-apply --recover to clean up: ", r.writer.Unswept))
-	}
+	r.doc.Warnings = append(r.doc.Warnings, r.writer.Warnings("the files are restored")...)
 	return err
 }

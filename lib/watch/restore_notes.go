@@ -14,13 +14,8 @@ import (
 	"ah/lib/problem"
 )
 
-// namedInNote is how many things one note names.
-const namedInNote = 3
-
 func (r *restorer) note(lead string, names []string) {
-	if len(names) > 0 {
-		r.doc.Note = text.JoinNotes(r.doc.Note, lead+text.AndMore(names, namedInNote))
-	}
+	r.doc.Note = text.JoinNotes(r.doc.Note, text.NoteOn(lead, names))
 }
 
 // undone maps each step that stands undone, wholly or in part, to the restore that did it.
@@ -74,9 +69,7 @@ func (r *restorer) noteConcurrent(run *history.Step) {
 // noteSplitRenames warns of a file that goes from its new name, and is not wanted back under its old one.
 func (r *restorer) noteSplitRenames(ctx context.Context, step *history.Step, wanted *guard.Policy) {
 	var origins []string
-	paired := *step.Set
-	paired.PairRenames(ctx)
-	for _, c := range paired.Changes {
+	for _, c := range step.Set.Paired(ctx) {
 		if c.OldPath != "" && wanted.Judge(c.Path) == nil && wanted.Judge(c.OldPath) != nil {
 			origins = append(origins, c.OldPath)
 		}

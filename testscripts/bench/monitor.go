@@ -22,6 +22,9 @@ func monitorEntries(l *lab) []entry {
 	return []entry{
 		{"ah-exec --monitor, one edit", shadow, 0.15, with(l.monitoredWrap, l.goTree)},
 		{"ah-exec --monitor, tenfold tree", shadow, 0.03, with(l.monitoredWrap, l.tenfoldTree)},
+		{"ah-exec --monitor, tenfold tree, after git add of a new file", shadow, 0, func() race { return l.afterGitAdd(git, l.tenfoldTree()) }},
+		{"ah-exec --monitor, tenfold tree, after a new rule in .gitignore", shadow, 0, func() race { return l.afterNewRule(git, l.tenfoldTree()) }},
+		{"ah-exec --monitor, one edit among 30,000 files in its folder", shadow, 0, with(l.monitoredWrap, l.flatTree)},
 		{"ah-changes --monitor, one edit", status, 0.6, with(l.monitoredStatus, l.goTree)},
 		{"ah-changes --monitor, tenfold tree", status, 0.2, with(l.monitoredStatus, l.tenfoldTree)},
 	}
@@ -66,6 +69,27 @@ func (l *lab) monitoredWrap(git, dir string) race {
 	return l.warmed(dir, race{ah: only(execStep(dir, "--monitor")), peer: only(steps...), agree: func(ah, peer string) string {
 		return same("totals", totalsOf(ah), l.totalsOfPatch(peer))
 	}})
+}
+
+// afterGitAdd gives ah an index that tracks one more path in each round, and many ignored files that might be it.
+func (l *lab) afterGitAdd(git, dir string) race {
+	l.write(filepath.Join(dir, ".gitignore"), "testdata/\n*.s\n")
+	r, added := l.monitoredWrap(git, dir), 0
+	r.ah.reset = func() {
+		added++
+		l.run(dir, git, "add", l.write(filepath.Join(dir, fmt.Sprint("added", added)), "new\n"))
+	}
+	return r
+}
+
+// afterNewRule adds a rule that could match at any depth.
+func (l *lab) afterNewRule(git, dir string) race {
+	r, rules := l.monitoredWrap(git, dir), 0
+	r.ah.reset = func() {
+		rules++
+		l.write(filepath.Join(dir, ".gitignore"), fmt.Sprintf("*.new%d\n", rules))
+	}
+	return r
 }
 
 func (l *lab) monitoredStatus(git, dir string) race {

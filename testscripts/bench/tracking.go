@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,6 +35,10 @@ func trackingEntries(l *lab) []entry {
 			dir := l.goTree()
 			return l.counts(dir, func() { l.makeEdits(dir, l.edits(dir, 1000)) })
 		}},
+		{"ah-changes, a name replaced on 24,000 lines", "git diff", 0, func() race {
+			return l.bulk(`\berr\b`, "failure", "net", "os", "cmd/go")
+		}},
+		{"ah-changes, 600 files indented anew", "git diff", 0, func() race { return l.bulk(`\t`, "    ", "net", "os") }},
 		{"ah-changes, 1,000 edited renames", "git diff --numstat", 0, l.renames},
 		{"ah-changes, 100,000-line lock file", "git diff --numstat", 0, func() race {
 			return l.rewrite("lock", lockFile(20_000, 0), lockFile(20_000, 16))
@@ -120,6 +125,23 @@ func (l *lab) counts(dir string, change func()) race {
 	return race{only(in(dir, "ah-changes", handle)), only(in(dir, "git", "diff", "--numstat", "--minimal", "HEAD")), func(ah, peer string) string {
 		return same("totals", totalsOf(ah), totalsOfNumstat(peer))
 	}}
+}
+
+// bulk races the default report, which has to fold, against a plain diff of a replacement in some folders' Go files.
+func (l *lab) bulk(expression, replacement string, folders ...string) race {
+	dir, pattern := l.goTree(), regexp.MustCompile(expression)
+	r := l.counts(dir, func() {
+		for _, folder := range folders {
+			for path := range strings.FieldsSeq(l.run(dir, "git", "ls-files", folder+"/*.go")) {
+				if content := l.read(filepath.Join(dir, path)); pattern.MatchString(content) {
+					l.write(filepath.Join(dir, path), pattern.ReplaceAllLiteralString(content, replacement))
+				}
+			}
+		}
+	})
+	r.peer = only(in(dir, "git", "diff", "--minimal"))
+	r.agree = func(ah, peer string) string { return same("totals", totalsOf(ah), l.totalsOfPatch(peer)) }
+	return r
 }
 
 func (l *lab) renames() race {

@@ -59,6 +59,16 @@ func (l *lab) tenfoldTree() string {
 	})
 }
 
+// flatTree has nearly all its files in the folder of the one that is edited.
+func (l *lab) flatTree() string {
+	return l.tree("flat", func(dir string) {
+		for i := range 30_000 {
+			l.write(filepath.Join(dir, filepath.Dir(editedFile), fmt.Sprintf("case%d.txt", i)), fmt.Sprintln(i))
+		}
+		l.write(filepath.Join(dir, editedFile), l.read(filepath.Join(goSource(), editedFile)))
+	})
+}
+
 // ignoreRules has the usual kinds of pattern, and matches next to nothing.
 func ignoreRules(count int) string {
 	forms := []string{"*.ext%d", "build%d/", "/out%d", "**/cache%d/**", "*.py[co]%d", "tmp%d*", "docs%d/*.html", "!keep%d.log"}

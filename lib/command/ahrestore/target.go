@@ -7,6 +7,7 @@ import (
 	"ah/lib/command/recording"
 	"ah/lib/command/watching"
 	"ah/lib/internal/cli"
+	"ah/lib/internal/tree/fsys"
 	"ah/lib/internal/wire"
 	"ah/lib/patch"
 	"ah/lib/problem"
@@ -118,8 +119,7 @@ func (d *stepDocument) changedNothing(schema string) bool {
 
 // adopt takes the step and the root from a document.
 func (o *options) adopt(call *cli.Call, step patch.Recorded) error {
-	given, _ := os.Stat(o.Root)
-	if own, _ := os.Stat(step.Root); o.Root != "" && !os.SameFile(given, own) {
+	if o.Root != "" && !fsys.Same(o.Root, step.Root) {
 		return call.Usagef("the document is of %s, not of %s: leave --root out", step.Root, o.Root)
 	}
 	o.Root, o.Step, o.StepID, o.Onward, o.Through = step.Root, step.Step, step.StepID, false, 0

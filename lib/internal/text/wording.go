@@ -22,6 +22,15 @@ func AndMore(names []string, few int) string {
 	return strings.Join(names[:few], ", ") + " and " + strconv.Itoa(len(names)-few) + " more"
 }
 
+// NoteOn is a note that ends with the first few of some names. Without any, it is empty.
+func NoteOn(lead string, names []string) string {
+	const few = 3
+	if len(names) == 0 {
+		return ""
+	}
+	return lead + AndMore(names, few)
+}
+
 // AndOthers lists names and counts those left out, as in "a, b, 3 others".
 func AndOthers(names []string, leftOut int) string {
 	if leftOut > 0 {

@@ -156,6 +156,13 @@ func List(dir int, path string, limit int) ([]fs.DirEntry, error) {
 	return entries, err
 }
 
+// Same reports whether two paths lead to one file or folder.
+func Same(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
+
 // From is the path that name stands for in dir. It is not cleaned, as a ..
 // after a symlink is not lexical.
 func From(dir, name string) string {

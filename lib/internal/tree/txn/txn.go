@@ -86,6 +86,14 @@ func Begin(ctx context.Context, root *workspace.Root, options Options) (*Writer,
 	return w, nil
 }
 
+// Warnings says, after what was done, that a commit has left its own files behind, if it has.
+func (w *Writer) Warnings(done string) []string {
+	if w.Unswept == nil {
+		return nil
+	}
+	return []string{done + ", but run ah-apply --recover to clean up: " + w.Unswept.Error()}
+}
+
 // Close gives up the turn.
 func (w *Writer) Close() { w.unlock() }
 

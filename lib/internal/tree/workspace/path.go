@@ -30,3 +30,14 @@ func Within(path, folder string) bool {
 
 // IsName reports whether name can be that of a folder's entry.
 func IsName(name string) bool { return name != "" && name != "." && name != ".." }
+
+// Ancestors gives the root and every folder above the paths.
+func Ancestors(paths []string) map[string]bool {
+	above := map[string]bool{"": true}
+	for _, path := range paths {
+		for path, _ = Split(path); !above[path]; path, _ = Split(path) {
+			above[path] = true
+		}
+	}
+	return above
+}

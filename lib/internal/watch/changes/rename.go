@@ -6,11 +6,10 @@ import (
 	"slices"
 )
 
-// PairRenames joins each deleted file to the created one that it became: one
-// with the same content, else one that moved with others, else one that shares
-// at least half of it. It gives the set a new list and leaves the old one as it
-// was. Once ctx ends, or where content cannot be read, edited files stay unpaired.
-func (s *Set) PairRenames(ctx context.Context) {
+// Paired gives the changes with each deleted file joined to the created one that it became: one
+// with the same content, else one that moved with others, else one that shares at least half of it.
+// Once ctx ends, or where content cannot be read, edited files stay unpaired.
+func (s *Set) Paired(ctx context.Context) []Change {
 	p := pairing{content: s.Content}
 	for i := range s.Changes {
 		if s.Changes[i].New == nil {
@@ -20,7 +19,7 @@ func (s *Set) PairRenames(ctx context.Context) {
 		}
 	}
 	if len(p.deleted) == 0 || len(p.created) == 0 {
-		return
+		return s.Changes
 	}
 	p.changes = slices.Clone(s.Changes)
 	p.pairEqual(path.Base)
@@ -28,7 +27,7 @@ func (s *Set) PairRenames(ctx context.Context) {
 	p.pairMoved()
 	p.pairEdited(ctx)
 	p.pairEmpty()
-	s.Changes = slices.DeleteFunc(p.changes, func(c Change) bool { return c.Old == nil && c.New == nil })
+	return slices.DeleteFunc(p.changes, func(c Change) bool { return c.Old == nil && c.New == nil })
 }
 
 type pairing struct {

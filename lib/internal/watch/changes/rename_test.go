@@ -18,7 +18,7 @@ func lines(topic string, from, to int) string {
 	return out.String()
 }
 
-func TestPairRenames(t *testing.T) {
+func TestPaired(t *testing.T) {
 	a, b, braces := lines("a", 0, 20), lines("b", 0, 20), strings.Repeat("}\n\n", 50)
 	for _, c := range []struct {
 		name          string
@@ -39,7 +39,7 @@ func TestPairRenames(t *testing.T) {
 	} {
 		set := changestest.Compare(c.before, c.after)
 		unpaired := set.Changes
-		set.PairRenames(t.Context())
+		set.Changes = set.Paired(t.Context())
 		var got []string
 		for _, change := range set.Changes {
 			got = append(got, strings.TrimPrefix(change.OldPath+">"+change.Path, ">"))
@@ -62,7 +62,7 @@ func TestThousandsOfEditedMovesFindTheirSources(t *testing.T) {
 		before[fmt.Sprint("old/", i)], after[fmt.Sprint("new/n", i)] = "package old\n"+body, "package new\n"+body
 	}
 	set := changestest.Compare(before, after)
-	set.PairRenames(t.Context())
+	set.Changes = set.Paired(t.Context())
 	for _, c := range set.Changes {
 		if c.OldPath != strings.Replace(c.Path, "new/n", "old/", 1) {
 			t.Fatalf("%s came from %q", c.Path, c.OldPath)

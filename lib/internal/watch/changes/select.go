@@ -5,6 +5,7 @@ import (
 
 	"ah/lib/internal/edit/guard"
 	"ah/lib/internal/tree/workspace"
+	"ah/lib/problem"
 	"ah/lib/watch/result"
 )
 
@@ -17,24 +18,32 @@ func (s *Set) Files() []Change { return slices.Concat(s.Changes, s.Chmods) }
 // CameOrWent is false for a folder of which only the permissions changed.
 func (f Folder) CameOrWent() bool { return f.Old == 0 || f.New == 0 }
 
+// FolderJudge gives a policy's verdict on the change to a folder. One may come and go with any of the files.
+func FolderJudge(policy *guard.Policy, files []string) func(Folder) *problem.Problem {
+	above := workspace.Ancestors(files)
+	return func(f Folder) *problem.Problem {
+		if above[f.Path] && f.CameOrWent() {
+			return nil
+		}
+		return policy.JudgeFolder(f.Path)
+	}
+}
+
 // Only gives the part of the set that a policy allows, with the folders that came or
 // went with those files, and the gaps that might hide more of them.
 func (s *Set) Only(policy *guard.Policy) *Set {
 	if policy == nil {
 		return s
 	}
-	part, above := *s, map[string]bool{}
+	part := *s
 	unwanted := func(c Change) bool { return policy.Judge(c.Path) != nil }
 	part.Changes, part.Chmods = slices.DeleteFunc(slices.Clone(s.Changes), unwanted), slices.DeleteFunc(slices.Clone(s.Chmods), unwanted)
+	var files []string
 	for _, c := range part.Changes {
-		for folder, _ := workspace.Split(c.Path); folder != "" && !above[folder]; folder, _ = workspace.Split(folder) {
-			above[folder] = true
-		}
+		files = append(files, c.Path)
 	}
-	part.Folders = slices.DeleteFunc(slices.Clone(s.Folders), func(f Folder) bool {
-		followsFiles := above[f.Path] && f.CameOrWent()
-		return !followsFiles && policy.JudgeFolder(f.Path) != nil
-	})
+	judge := FolderJudge(policy, files)
+	part.Folders = slices.DeleteFunc(slices.Clone(s.Folders), func(f Folder) bool { return judge(f) != nil })
 	part.Lost = slices.DeleteFunc(slices.Clone(s.Lost), func(l Lost) bool { return policy.JudgeFolder(l.Path) != nil })
 	part.Skipped = slices.DeleteFunc(slices.Clone(s.Skipped), func(gap result.Skipped) bool {
 		return gap.Path != "." && !policy.MayAllowWithin(gap.Path)

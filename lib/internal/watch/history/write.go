@@ -33,7 +33,7 @@ type Write struct {
 	root    *workspace.Root
 	step    Step
 	folders map[string]uint32 // those that may come or go, with their modes before
-	job     func() error // that stores the content; nil once it has begun, or if nothing changes
+	job     func() error      // that stores the content; nil once it has begun, or if nothing changes
 	storing sync.WaitGroup
 	draft   *draft
 	err     error

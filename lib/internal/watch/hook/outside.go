@@ -66,6 +66,5 @@ func isScratch(path string) bool {
 }
 
 func outsideNote(paths []string) string {
-	shown := min(len(paths), 3)
-	return "paths outside the root changed too, and are neither shown nor kept for an undo: " + text.AndOthers(paths[:shown], len(paths)-shown)
+	return text.NoteOn("paths outside the root changed too, and are neither shown nor kept for an undo: ", paths)
 }

@@ -105,8 +105,7 @@ func environment(dir, added string) []string {
 	if i < 0 {
 		return variables
 	}
-	claimed, _ := os.Stat(strings.TrimPrefix(variables[i], "PWD="))
-	if actual, _ := os.Stat(dir); !os.SameFile(claimed, actual) {
+	if !fsys.Same(strings.TrimPrefix(variables[i], "PWD="), dir) {
 		variables[i] = "PWD=" + dir
 	}
 	return variables

@@ -69,6 +69,9 @@ func (b *builder) count(w *worker, e *entry) {
 
 // redactNames drops the names of an entry's definitions if one is a secret. They may come from lines outside its hunks.
 func (b *builder) redactNames(e *entry) {
+	if len(e.touched) == 0 {
+		return
+	}
 	names := []byte(strings.Join(append(slices.Clone(e.touched), e.Within), "\n"))
 	if _, masked := b.screen.Redact(e.source, nil, names); !bytes.Equal(masked, names) {
 		e.touched, e.Symbols, e.Within = nil, nil, ""

@@ -21,7 +21,7 @@ func Diff(ctx context.Context, w io.Writer, set *changes.Set, style term.Style) 
 	screen := set.Screen()
 	var reader changes.Reader
 	var section []byte
-	for _, c := range paired(ctx, set) {
+	for _, c := range set.Paired(ctx) {
 		file, omitted := shown(&reader, screen, set.Content, &c)
 		section = gitdiff.Append(section[:0], file)
 		lines := string(section)

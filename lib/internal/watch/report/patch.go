@@ -23,7 +23,7 @@ const batchFiles = 32
 // gives every reason. What may not be quoted goes in as a binary patch.
 func Patch(ctx context.Context, w io.Writer, set *changes.Set) error {
 	problems := Unseen(set)
-	list := splitLinkMoves(paired(ctx, set))
+	list := splitLinkMoves(set.Paired(ctx))
 	for i := range list {
 		if c := &list[i]; !fitsPatch(set, c) {
 			problems = append(problems, notKept(c))
@@ -40,7 +40,7 @@ func Patch(ctx context.Context, w io.Writer, set *changes.Set) error {
 func PartialPatch(ctx context.Context, w io.Writer, set *changes.Set, prefix string) (secrets []string, err error) {
 	problems := Unseen(set)
 	var list []changes.Change
-	for _, c := range splitLinkMoves(paired(ctx, set)) {
+	for _, c := range splitLinkMoves(set.Paired(ctx)) {
 		switch {
 		case fitsPatch(set, &c):
 			list = append(list, c)

@@ -60,7 +60,7 @@ type worker struct {
 // Build makes the report, with renames paired; set is left as it is. If ctx
 // ends first, the remaining files' lines go uncounted and the report says so.
 func Build(ctx context.Context, set *changes.Set, budget Budget) (*result.Changes, error) {
-	list := paired(ctx, set)
+	list := set.Paired(ctx)
 	b := builder{budget: budget, set: set, screen: set.Screen(), workers: make([]worker, parallel.Workers(len(list))), files: len(list)}
 	if deadline, limited := ctx.Deadline(); limited {
 		b.splitUntil = deadline.Add(-time.Until(deadline) / 3)
@@ -89,12 +89,6 @@ func Build(ctx context.Context, set *changes.Set, budget Budget) (*result.Change
 		b.fit(doc, entries)
 	}
 	return doc, nil
-}
-
-func paired(ctx context.Context, set *changes.Set) []changes.Change {
-	copied := *set
-	copied.PairRenames(ctx)
-	return copied.Changes
 }
 
 // sumUp adds the totals, and what could not be counted.

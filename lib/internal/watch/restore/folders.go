@@ -36,7 +36,7 @@ func (p *Plan) folderChanges() (list []changes.Folder) {
 			coming = append(coming, path)
 		}
 	}
-	needed, all := ancestors(coming), map[string]changes.Folder{}
+	needed, all := workspace.Ancestors(coming), map[string]changes.Folder{}
 	for path := range needed {
 		if cursor.FolderMode(path) == 0 {
 			all[path] = changes.Folder{Path: path, New: usualFolder}
@@ -62,7 +62,7 @@ func (p *Plan) openFolders() (opened map[string]uint32) {
 	cursor := p.root.Cursor()
 	defer cursor.Close()
 	opened = map[string]uint32{}
-	for _, path := range sorted(ancestors(slices.Concat(sorted(p.files), sorted(p.folders), sorted(p.moves), slices.Collect(maps.Values(p.moves))))) {
+	for _, path := range sorted(workspace.Ancestors(slices.Concat(sorted(p.files), sorted(p.folders), sorted(p.moves), slices.Collect(maps.Values(p.moves))))) {
 		// If that fails, so does the transaction, and it says why.
 		if mode := cursor.FolderMode(path); mode != 0 && mode&ownerWrites != ownerWrites && chmod(cursor, path, mode|ownerWrites) == nil {
 			opened[path] = mode
@@ -136,7 +136,7 @@ func MoveBack(root *workspace.Root, from, to string) error {
 	if target, _ := cursor.Stat(to); target.Exists() && target.Inode != source.Inode {
 		return unix.EEXIST
 	}
-	for _, folder := range sorted(ancestors([]string{to}))[1:] {
+	for _, folder := range sorted(workspace.Ancestors([]string{to}))[1:] {
 		_ = makeFolder(cursor, folder, 0o700) // Rename tells of a failure
 	}
 	return root.Rename(from, to)

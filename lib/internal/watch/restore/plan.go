@@ -115,8 +115,7 @@ func (p *Plan) Moved() (list []result.Returned) {
 // Len is the number of files to write or delete.
 func (p *Plan) Len() int { return len(p.files) + p.discarded }
 
-// Permit refuses a plan that changes a path which the policy forbids. A folder
-// may come and go with a file that is allowed to.
+// Permit refuses a plan that changes a path which the policy forbids.
 func (p *Plan) Permit(policy *guard.Policy) error {
 	var problems problem.List
 	for _, path := range sorted(p.files) {
@@ -129,10 +128,9 @@ func (p *Plan) Permit(policy *guard.Policy) error {
 			problems = append(problems, fault)
 		}
 	}
-	parents := ancestors(sorted(p.files))
+	judge := changes.FolderJudge(policy, sorted(p.files))
 	for _, f := range p.folderChanges() {
-		followsFiles := parents[f.Path] && f.CameOrWent()
-		if fault := policy.JudgeFolder(f.Path); fault != nil && !followsFiles {
+		if fault := judge(f); fault != nil {
 			problems = append(problems, fault)
 		}
 	}
@@ -183,14 +181,3 @@ func (f *File) change() txn.Change {
 }
 
 func sorted[T any](byPath map[string]T) []string { return slices.Sorted(maps.Keys(byPath)) }
-
-// ancestors gives the root and every folder above the paths.
-func ancestors(paths []string) map[string]bool {
-	above := map[string]bool{"": true}
-	for _, path := range paths {
-		for path, _ = workspace.Split(path); !above[path]; path, _ = workspace.Split(path) {
-			above[path] = true
-		}
-	}
-	return above
-}

@@ -98,9 +98,8 @@ func (u *Undoing) undoFiles(ctx context.Context, step *history.Step, movedTo fun
 func renamesIn(ctx context.Context, steps func() []*history.Step) func(path string) string {
 	renames := sync.OnceValue(func() (bySteps []map[string]string) {
 		for _, step := range steps() {
-			paired, moved := *step.Set, map[string]string{}
-			paired.PairRenames(ctx)
-			for _, c := range paired.Changes {
+			moved := map[string]string{}
+			for _, c := range step.Set.Paired(ctx) {
 				if c.OldPath != "" {
 					moved[c.OldPath] = c.Path
 				}
@@ -127,9 +126,7 @@ func (u *Undoing) withRenames(ctx context.Context, set *changes.Set) (list []cha
 	if !slices.ContainsFunc(set.Changes, func(c changes.Change) bool { return c.Old == nil && editedSince(c) }) {
 		return set.Changes
 	}
-	paired := *set
-	paired.PairRenames(ctx)
-	for _, c := range paired.Changes {
+	for _, c := range set.Paired(ctx) {
 		if c.OldPath != "" && (!editedSince(c) || u.state(c.OldPath).now != nil) {
 			list = append(list, changes.Change{Path: c.OldPath, Old: c.Old})
 			c.OldPath, c.Old = "", nil

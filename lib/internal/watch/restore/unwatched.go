@@ -39,7 +39,7 @@ func (u *Undoing) findLost(steps []*history.Step) {
 
 // moveBack plans a move, unless a folder on either side trades places with a file: moves come after the files.
 func (u *Undoing) moveBack(from, to string) {
-	for folder := range ancestors([]string{from, to}) {
+	for folder := range workspace.Ancestors([]string{from, to}) {
 		if s := u.paths[folder]; s != nil && (s.was != nil || s.now != nil) {
 			return
 		}
@@ -151,13 +151,13 @@ func (u *Undoing) keepNamesFree() {
 			coming = append(coming, path)
 		}
 	}
-	emptied := ancestors(moved)
+	emptied := workspace.Ancestors(moved)
 	for folder, f := range u.folders {
 		if f.Old == 0 && !emptied[folder] {
 			coming = append(coming, folder)
 		}
 	}
-	needed := ancestors(coming)
+	needed := workspace.Ancestors(coming)
 	for folder, f := range u.folders {
 		if f.Old == 0 && emptied[folder] && !needed[folder] {
 			delete(u.folders, folder)
