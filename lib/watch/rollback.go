@@ -64,6 +64,9 @@ func (e *execution) rollBack(ctx context.Context, set *changes.Set) {
 	}
 	report, err := e.checkpoint.Restore(ctx, clues)
 	e.doc.Rollback, report.Snapshot = report, set.After
+	if set.ForgetDisk(); e.forbidden != nil {
+		e.forbidden.set.ForgetDisk()
+	}
 	if err != nil {
 		e.fail(err)
 	}

@@ -20,8 +20,8 @@ func eachGap(x box, chain []match, visit func(box)) {
 
 // sureAnchors gives anchors that some shortest diff keeps, so that the gaps can be searched apart.
 //
-// A diff that passes over a row of anchors pays two lines for each, as they match nothing
-// else. So an anchor is sure if no row that holds it has gaps that cost more than that.
+// A diff that passes over some anchors in succession pays two lines for each, as they match nothing else.
+// So an anchor is sure if, for every such series that holds it, the gaps in and round that cost no more.
 func (s *search) sureAnchors(x box) []match {
 	const passingOver = 2
 	chain := s.anchors(x)

@@ -22,7 +22,7 @@ type Index struct {
 	// paths are sorted, and each ends in NUL. One string can be kept and searched
 	// as it is. A folder that a sparse index stands for ends in a slash.
 	paths   string
-	encoded string // those, and then a mark for each of the next two
+	encoded string // paths, then a byte for fold and one for sparse
 	fold    bool
 	sparse  bool
 }
@@ -111,10 +111,10 @@ func (r *Repo) idSize() int {
 	return sha1Size
 }
 
-// Differences gives the paths that one of two indexes holds more often than the other. Those and the folders above
-// them are all that Tracks can answer differently for. Otherwise, as with a sparse index, exact is false.
+// Differences gives the paths that one of two indexes holds more often than the other.
+// If exact, Tracks answers differently only for those, as they are spelled, and for the folders above them.
 func (x *Index) Differences(other *Index) (paths iter.Seq[string], exact bool) {
-	standsForMore := func(x *Index) bool { return x.sparse || x.fold }
+	namesEachFile := func(x *Index) bool { return !x.sparse && !x.fold }
 	return func(yield func(string) bool) {
 		for these, those := x.paths, other.paths; ; {
 			same := strings.LastIndexByte(text.CommonPrefix(these, those), 0) + 1
@@ -127,7 +127,7 @@ func (x *Index) Differences(other *Index) (paths iter.Seq[string], exact bool) {
 			}
 			these = rest
 		}
-	}, !standsForMore(x) && !standsForMore(other)
+	}, namesEachFile(x) && namesEachFile(other)
 }
 
 // Tracks reports whether git tracks the file, or for a folder, a submodule there

@@ -56,7 +56,7 @@ func (s *Screen) Judge(file string) Verdict {
 		return Secret
 	}
 	switch attributes := s.Git.Attributes(file); {
-	case encrypts(attributes["filter"]):
+	case Encrypted(attributes):
 		return Secret
 	case attributes["diff"] == gitrepo.Unset:
 		return NoDiff
@@ -64,12 +64,12 @@ func (s *Screen) Judge(file string) Verdict {
 	return Quotable
 }
 
-// encrypts knows a git filter by its name.
-func encrypts(filter string) bool {
+// Encrypted reports a file that git encrypts. It knows the filter by its name.
+func Encrypted(attributes gitrepo.Attributes) bool {
+	filter := strings.ToLower(attributes["filter"])
 	if filter == "" {
 		return false
 	}
-	filter = strings.ToLower(filter)
 	words := []string{"crypt", "cipher", "secret", "sops", "vault", "strongbox", "gpg", "pgp", "openssl"}
 	return filter == "age" || strings.HasSuffix(filter, "-age") || strings.HasSuffix(filter, "enc") ||
 		slices.ContainsFunc(words, func(word string) bool { return strings.Contains(filter, word) })
@@ -198,7 +198,7 @@ func (s *Screen) readFingerprints(folder string) Fingerprints {
 	}
 	isSensitive, attributesOf := sensitiveNames(s.root, folder), s.Git.AttributesIn(folder)
 	for name := range names {
-		if isSensitive(name) || encrypts(attributesOf(name)["filter"]) {
+		if isSensitive(name) || Encrypted(attributesOf(name)) {
 			known = known.With(FingerprintsOf(readStart(fsys.From(s.root, folder+name), MaxFingerprinted)))
 		}
 	}

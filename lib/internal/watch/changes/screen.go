@@ -41,6 +41,9 @@ func (s *Set) Screen() *Screen {
 	return screen
 }
 
+// ForgetDisk makes later screens read the tree afresh, for when it has changed since the comparison.
+func (s *Set) ForgetDisk() { s.Git, s.Listed = nil, nil }
+
 // Withheld says why neither side of a change may be quoted, if that is so.
 func (s *Screen) Withheld(c *Change) (why result.Omission) {
 	verdict := s.judge(c.Path)

@@ -55,8 +55,9 @@ func BeginWrite(root *workspace.Root, list []txn.Change, o WriteOptions) *Write 
 		return w
 	}
 	secrets := sync.OnceValue(func() *secrets { return newSecrets(root.Path(), list, o) })
-	// A deletion may take away the only sign that a file is a secret, such as a symlink to it.
-	if slices.ContainsFunc(list, func(c txn.Change) bool { return !c.Stays && c.After == nil }) {
+	// The write may take away the only sign that a file is a secret, such as a symlink to it.
+	takesAway := func(c txn.Change) bool { return !c.Stays && c.Before != nil && (c.After == nil || c.Before.IsLink()) }
+	if slices.ContainsFunc(list, takesAway) {
 		secrets()
 	}
 	w.job = func() error { return w.store(list, secrets(), o) }

@@ -23,3 +23,15 @@ func (s *Snapshot) Examined(ctx context.Context) (int, error) {
 	w.run(s.top)
 	return int(w.examined.Load()), nil
 }
+
+// WatchedPaths lists the files that the snapshot watches.
+func (s *Snapshot) WatchedPaths() (paths []string) {
+	s.top.each(func(path string, f *folder) {
+		for entries := f.scan(); entries.Left() > 0; {
+			if e := entries.next(); e.is(watched) {
+				paths = append(paths, workspace.Join(path, e.name))
+			}
+		}
+	})
+	return paths
+}

@@ -64,3 +64,12 @@ func (w *walk) fences(path string, e *entry) bool {
 		return !strings.HasPrefix(pattern, "!")
 	})
 }
+
+// fencesMayMove reports a folder that may have become one of dependencies, or ceased to be, though
+// git tracks something in it. It is not fenced itself, but the folders in it that git does not track are.
+func (w *walk) fencesMayMove(v *visit, old *folder) bool {
+	if len(w.header.always) == 0 || v.shutOut {
+		return false
+	}
+	return v.ignored != old.facts.ignored || v.ignored && !v.sameNames
+}

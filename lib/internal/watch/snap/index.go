@@ -43,18 +43,19 @@ func (w *walk) openIndex(v *visit, old *folder, repo *gitrepo.Repo, dir string) 
 	info, _ := workspace.InfoAt(unix.AT_FDCWD, repo.IndexPath())
 	now, seen := &v.now.facts, stampOf(&info, !info.IsRacy())
 	read := sync.OnceValue(func() trackedPaths { return w.readIndex(repo, seen) })
-	monitorIsNew := w.session != nil && w.suspects == nil // it has to be given the paths, for when they change
+	// A monitor that could not narrow this walk may be new, and needs the paths for when they change.
+	mustTell := w.session != nil && w.suspects == nil
 	switch now.indexStamp = seen; {
-	case old.facts.indexStamp.vouchesFor(&info) && !monitorIsNew:
+	case old.facts.indexStamp.vouchesFor(&info) && !mustTell:
 		now.indexSum = old.facts.indexSum
 	case v.old != nil && old.tally.indexed == 0:
-		v.sameIndex, v.doubts.indexed = false, true // which costs nothing
+		v.sameIndex, v.rejudged.indexed = false, true // no entry has to be judged again, so it need not be read
 	default:
 		earlier := w.recallIndex(repo, old.facts.indexSum) // first, or keeping the new one could displace it
 		// Git rewrites its index far more often than it changes which paths it tracks.
 		if now.indexSum = read().sum; now.indexSum == 0 || now.indexSum != old.facts.indexSum {
 			v.sameIndex = false
-			v.doubtIndex(earlier, read().Index, repo.Prefix(dir))
+			v.noteNewIndex(earlier, read().Index, repo.Prefix(dir))
 		}
 	}
 	file := workspace.Join(v.path, gitrepo.Marker+"/index")
@@ -63,6 +64,9 @@ func (w *walk) openIndex(v *visit, old *folder, repo *gitrepo.Repo, dir string) 
 			t := unreadable(err)
 			t.detail = "ignored files that git tracks are not known: " + t.detail
 			w.noteBlind(t.at(file))
+		}
+		if now.indexSum != 0 && now.indexSum != read().sum {
+			now.indexSum, now.indexStamp.settled = 0, false // git has replaced it during the walk
 		}
 		return read().Index
 	})}

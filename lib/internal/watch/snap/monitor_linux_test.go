@@ -209,6 +209,8 @@ func TestMonitorFollowsWhatIsWatched(t *testing.T) {
 		{name: "a dropped name", first: snap.Options{Named: []string{"d/e/x.o"}}, more: -1},
 		{name: "a dropped output", first: snap.Options{Outputs: []string{"d/e/a"}}, more: 1},
 		{name: "a new pattern", next: snap.Options{Exclude: []string{"a"}}, more: -1},
+		{name: "a tracked folder becomes a cache", setup: "put c.o/t c.o/p/q/y.h; git add -f c.o/t", script: "put c.o/CACHEDIR.TAG", more: -1,
+			first: snap.Options{Always: []string{"*.h"}}, next: snap.Options{Always: []string{"*.h"}}},
 		{name: "a folder becomes a cache", setup: "put c.o/p/q/y.h c.o/p/q/y.c", script: "put c.o/CACHEDIR.TAG", more: -1,
 			first: snap.Options{Always: []string{"*.h"}, Include: []string{"*.c"}}, next: snap.Options{Always: []string{"*.h"}, Include: []string{"*.c"}}},
 	} {

@@ -218,10 +218,14 @@ func (t *trial) takeBoth() [2]*snap.Snapshot {
 		o.Always, o.Exclude = []string{"*.o"}, []string{"b"}
 	}
 	t.log = append(t.log, fmt.Sprintf("take %v %v %v %v", o.KeepFollows, o.Named, o.Outputs, o.Always))
-	return both(t, func(_ int, st *store.Store, monitored bool) (*snap.Snapshot, error) {
+	taken := both(t, func(_ int, st *store.Store, monitored bool) (*snap.Snapshot, error) {
 		o.Monitor = monitored
 		return snap.Take(t.Context(), st, o)
 	})
+	if with, without := taken[0].WatchedPaths(), taken[1].WatchedPaths(); !slices.Equal(with, without) {
+		t.Fatalf("%s\nwith the monitor: %q\nwithout: %q", strings.Join(t.log, "\n"), with, without)
+	}
+	return taken
 }
 
 func (t *trial) expectSame(sets [2]*changes.Set) {

@@ -57,20 +57,20 @@ func (w *walk) narrowVisit(v *visit) {
 	}
 	was := &v.old.facts.stamp
 	sameFolder := v.device == w.device && was.isDated() && was.inode == v.now.facts.stamp.inode
-	if v.narrowed = sameFolder && !v.doubts.all && !v.rechecked; !v.narrowed {
+	if v.narrowed = sameFolder && !v.rejudged.all && !v.rechecked; !v.narrowed {
 		return
 	}
 	v.suspects, v.examined = map[string]bool{}, map[string]bool{}
 	maps.Copy(v.suspects, w.suspects[v.path])
-	for _, doubted := range v.doubts.listed {
-		maps.Copy(v.suspects, doubted[v.path])
+	for _, listed := range v.rejudged.listed {
+		maps.Copy(v.suspects, listed[v.path])
 	}
 }
 
 // passOver keeps an entry, and all below it, as the earlier snapshot has it. It
 // does so only if neither the monitor nor git's files give cause to look.
 func (k *worker) passOver(v *visit, e *entry) bool {
-	if !v.narrowed || v.suspects[e.name] || v.doubts.indexed && e.is(indexed) {
+	if !v.narrowed || v.suspects[e.name] || v.rejudged.indexed && e.is(indexed) {
 		return false
 	}
 	if !e.is(isFolder) {
@@ -80,7 +80,7 @@ func (k *worker) passOver(v *visit, e *entry) bool {
 	if child == nil {
 		return v.sameNames
 	}
-	if v.doubts.indexed && child.tally.indexed > 0 {
+	if v.rejudged.indexed && child.tally.indexed > 0 {
 		return false
 	}
 	v.now.children = append(v.now.children, child)

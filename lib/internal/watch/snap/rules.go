@@ -17,8 +17,9 @@ type regime struct {
 	ignored bool // the folder is, and so all in it
 	// What the earlier snapshot worked out from the rules, or the index, still holds.
 	sameRules, sameIndex bool
-	doubts               doubts
-	rechecked            bool // the folder, or one above, has or had the flag recheck
+	// Where it does not, rejudged says which entries a narrowed walk cannot pass over.
+	rejudged  rejudged
+	rechecked bool // more than git's files may have changed what is watched here: see the flag recheck
 }
 
 func prefixOf(folder string) string {
@@ -39,6 +40,7 @@ func (w *walk) readRules(v *visit, fd int, list []entry) {
 	if old == nil {
 		old = &folder{}
 	}
+	v.rechecked = v.rechecked || w.fencesMayMove(v, old)
 	if !w.noIgnore && !v.shutOut {
 		w.findRepo(v, old, list)
 		switch {
@@ -54,10 +56,10 @@ func (w *walk) readRules(v *visit, fd int, list []entry) {
 	sameHere := now.base.Equal(old.base) && now.facts.rules == old.facts.rules && v.ignored == old.facts.ignored
 	if !sameHere {
 		v.sameRules = false
-		w.doubtRules(v)
+		w.noteNewRules(v)
 	}
 	if none := (stamp{}); now.facts.indexStamp == none && old.facts.indexStamp != none {
-		v.sameIndex, v.doubts.indexed = false, true // its repository has gone
+		v.sameIndex, v.rejudged.indexed = false, true // its repository has gone
 	}
 }
 
@@ -84,7 +86,7 @@ func (w *walk) findRepo(v *visit, old *folder, list []entry) {
 	}
 	v.now.base = gitrepo.BaseOf(repo, dir)
 	v.rules, v.ignored = gitrepo.Start(v.now.base, prefixOf(v.path)), false
-	v.sameRules, v.doubts.all = true, false
+	v.sameRules, v.rejudged.all = true, false
 	if repo != nil {
 		w.openIndex(v, old, repo, dir)
 	}

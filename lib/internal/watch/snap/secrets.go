@@ -6,9 +6,9 @@ import "ah/lib/internal/tree/secret"
 func (r *reader) learn(e *entry, path string, content []byte) {
 	var found secret.Fingerprints
 	switch {
-	case e.isLink():
+	case e.isLink(), len(content) > secret.MaxFingerprinted:
 		return
-	case e.is(secretName) || secret.SensitiveIn(r.root, path):
+	case e.is(secretName) || secret.SensitiveIn(r.root, path) || secret.Encrypted(r.git.Attributes(path)):
 		found = secret.FingerprintsOf(content)
 	case e.hiddenFromGit() && r.named.has(path):
 		found = secret.CredentialsOf(content)

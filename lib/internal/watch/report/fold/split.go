@@ -89,7 +89,7 @@ func (s *Splitter) Split(file string, d *diff.Diff) *Parts {
 	for i, r := range d.Runs {
 		parts.runs[i] = s.hashed(d, r)
 	}
-	// Only a change that may be layout needs the file read from its top, to learn what is inside a string.
+	// Only a change that may be layout needs the whole file read, to learn what is inside a string.
 	mayBeLayout := false
 	for i, r := range d.Runs {
 		s.old.Exact(d.Old[r.Old.Start:r.Old.End], r.Old.Line)
@@ -100,10 +100,9 @@ func (s *Splitter) Split(file string, d *diff.Diff) *Parts {
 	}
 	if mayBeLayout {
 		s.ledger.reset()
-		before, after := upToLastChange(d)
-		s.old.Meaning(file, before)
-		s.new.Meaning(file, after)
-		spots, _ := s.compare(Place{Lines{To: diff.CountLines(before)}, Lines{To: diff.CountLines(after)}}, parts.runs, false)
+		s.old.Meaning(file, d.Old)
+		s.new.Meaning(file, d.New)
+		spots, _ := s.compare(Place{Lines{To: diff.CountLines(d.Old)}, Lines{To: diff.CountLines(d.New)}}, parts.runs, false)
 		parts.deal(spots)
 		// A run without spots may only be where the two diffs disagree.
 		for i, r := range d.Runs {
@@ -115,14 +114,6 @@ func (s *Splitter) Split(file string, d *diff.Diff) *Parts {
 	}
 	s.ledger.markMoves(parts)
 	return parts
-}
-
-// upToLastChange leaves off the end of both texts, but for the lines that can bear on what a change means.
-func upToLastChange(d *diff.Diff) (before, after []byte) {
-	const bearing = 40 // lines
-	hunks := slices.Collect(d.Hunks(bearing))
-	last := hunks[len(hunks)-1]
-	return d.Old[:last.Old.End], d.New[:last.New.End]
 }
 
 // deal gives each spot to the first run that does not end before it.
@@ -175,8 +166,8 @@ func appendMasked(out, line, added []byte) []byte {
 	return append(out, line...)
 }
 
-// compare finds the spots where the two lists of tokens differ, which are of
-// the lines in all. runs are those among them. If exact, it gives up on the first that may be layout.
+// compare finds the spots where the two lists of tokens differ, which are of the lines in all.
+// If untouched lines are among those, runs are the changed ones. If exact, it gives up on the first that may be layout.
 func (s *Splitter) compare(all Place, runs []run, exact bool) (spots []spot, mayBeLayout bool) {
 	first, done := 0, 0 // the old tokens at which the last spot starts, and the last swap ends
 	for before, after := range s.differences(runs) {

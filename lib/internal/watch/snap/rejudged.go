@@ -11,34 +11,34 @@ import (
 	"ah/lib/internal/tree/workspace"
 )
 
-// doubts are the untouched entries that a narrowed walk still has to examine, because an
-// ignore file or an index has changed. A folder hands them down to those below it.
-type doubts struct {
+// rejudged are the entries that git may judge differently, because an ignore file or an index has
+// changed. A narrowed walk examines them, though nothing touched them. A folder hands them down.
+type rejudged struct {
 	listed  []suspects
-	all     bool // any entry may be judged differently
-	indexed bool // any that an index has a say on may be
+	all     bool // they could not be listed, and may be any entries
+	indexed bool // likewise, but only those that an index has a say on
 }
 
-func (d *doubts) list(more suspects) {
+func (r *rejudged) list(more suspects) {
 	if len(more) > 0 {
-		d.listed = append(slices.Clip(d.listed), more)
+		r.listed = append(slices.Clip(r.listed), more)
 	}
 }
 
-// doubtRules takes in how a folder's rules differ from those that it had.
-func (w *walk) doubtRules(v *visit) {
-	if w.suspects == nil || v.old == nil || v.doubts.all {
+// noteNewRules takes in how a folder's rules differ from those that it had.
+func (w *walk) noteNewRules(v *visit) {
+	if w.suspects == nil || v.old == nil || v.rejudged.all {
 		return
 	}
 	was, is := v.old.layers(), v.now.layers()
 	samePlace := func(a, b gitrepo.Layer) bool { return a.Above == b.Above }
 	if v.ignored != v.old.facts.ignored || !v.now.base.SameKind(v.old.base) || !slices.EqualFunc(was, is, samePlace) {
-		v.doubts.all = true
+		v.rejudged.all = true
 		return
 	}
 	for i := range is {
 		if changed := ignore.Differing(was[i].Text, is[i].Text, v.rules.Folds()); !changed.Empty() {
-			v.doubts.list(v.old.matching(v.path, is[i].Above, changed))
+			v.rejudged.list(v.old.matching(v.path, is[i].Above, changed))
 		}
 	}
 }
@@ -91,16 +91,16 @@ func (f *folder) namesMatching(prefix string, patterns *ignore.List) (names []st
 	return names
 }
 
-// doubtIndex takes in how the index of the repository at a folder differs from the one that it had.
+// noteNewIndex takes in how the index of the repository at a folder differs from the one that it had.
 // Either may be nil, if it is not known. above is the way to the folder from the repository's top.
-func (v *visit) doubtIndex(was, is *gitrepo.Index, above string) {
+func (v *visit) noteNewIndex(was, is *gitrepo.Index, above string) {
 	if was == nil || is == nil {
-		v.doubts.indexed = true
+		v.rejudged.indexed = true
 		return
 	}
 	paths, exact := is.Differences(was)
 	if !exact {
-		v.doubts.indexed = true
+		v.rejudged.indexed = true
 		return
 	}
 	found := suspects{}
@@ -109,5 +109,5 @@ func (v *visit) doubtIndex(was, is *gitrepo.Index, above string) {
 			found.add(workspace.Join(v.path, below))
 		}
 	}
-	v.doubts.list(found)
+	v.rejudged.list(found)
 }
