@@ -2,6 +2,9 @@ module ah
 
 go 1.26.0
 
+// Following a container's changing CPU limit takes a thread's time at every start.
+godebug updatemaxprocs=0
+
 require (
 	github.com/cpuguy83/go-md2man/v2 v2.0.7
 	github.com/creack/pty v1.1.24

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"ah/lib/internal/text"
-	"ah/lib/internal/tree/secret"
 	"ah/lib/internal/watch/changes"
 	"ah/lib/internal/watch/focus"
 	"ah/lib/internal/watch/snap"
@@ -14,6 +13,9 @@ import (
 	"ah/lib/problem"
 	"ah/lib/watch/result"
 )
+
+// maxMentioned is how many of the files that a command names are searched for secrets.
+const maxMentioned = 256
 
 // tracker chooses the files to watch, takes their snapshot, and compares it
 // with the tree as a command left it.
@@ -52,7 +54,7 @@ func (t *tracker) start(ctx context.Context, command Command) (err error) {
 		Root: t.Root, Scope: t.Scope, Exclude: t.Exclude, Include: t.Include, NoIgnore: t.NoIgnore, IncludeSecrets: t.IncludeSecrets,
 		MaxFileSize: t.MaxFileSize, MaxFiles: t.MaxFiles, KeepFollows: t.willCompare, Monitor: t.Monitor, Progress: t.Progress,
 	}
-	t.taking.Secrets = secret.FingerprintsAmong(t.Root, t.names.Files, t.names.Outside)
+	t.taking.Mentioned = slices.Concat(t.names.Files[:min(len(t.names.Files), maxMentioned)], t.names.Outside)
 	for _, path := range t.Outputs {
 		if relative, inside := focus.Relative(t.Root, path); inside {
 			t.taking.Outputs = append(t.taking.Outputs, relative)

@@ -127,6 +127,7 @@ func newApp(command *Command, table []Flag, set func(*Flag, string)) *urfave.App
 	for i := range table {
 		flags[i] = appFlag{&table[i], set}
 	}
+	urfave.HelpFlag = nil // the table has its own, and looking for this one takes a regular expression
 	return &urfave.App{
 		Name: command.Name, Usage: command.Summary, Flags: flags,
 		Compiled: time.Unix(0, 0), // or urfave/cli looks the program's own file up

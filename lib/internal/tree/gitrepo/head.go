@@ -21,14 +21,13 @@ type Head struct {
 }
 
 // HeadOf gives the Head of the repository that holds dir, or the zero Head.
-func HeadOf(dir string) Head {
-	if repo := locateAbove(dir); repo != nil {
-		return repo.head()
-	}
-	return Head{}
-}
+func HeadOf(dir string) Head { return locateAbove(dir).Head() }
 
-func (r *Repo) head() (head Head) {
+// Head is the zero Head if r is nil.
+func (r *Repo) Head() (head Head) {
+	if r == nil {
+		return head
+	}
 	value, lookUp := looseRef(r.gitDir, "HEAD"), fileRef
 	if value == reftableHead {
 		value, lookUp = tableRef(r.gitDir, "HEAD"), tableRef

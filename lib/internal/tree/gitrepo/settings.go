@@ -133,7 +133,7 @@ func (r *settingsReader) holds(condition, file string) bool {
 	}
 	switch kind, fold := strings.CutSuffix(kind, "/i"); kind {
 	case "onbranch":
-		branch := r.repo.head().Branch
+		branch := r.repo.Head().Branch
 		return branch != "" && matchesAny("/"+pattern, false, branch)
 	case "gitdir":
 		return matchesAny(pathPattern(pattern, file), fold, r.repo.gitDirSpellings()...)

@@ -217,13 +217,11 @@ func filesIn(dir string) iter.Seq[string] {
 	}
 }
 
-// FingerprintsAmong takes those of the secret files among the first that a command names:
-// below the root, and outside it by absolute paths, such as a monorepo's .env.
-func FingerprintsAmong(root string, inside, outside []string) (found Fingerprints) {
-	const maxJudged = 256
-	screen := NewScreen(root, nil)
-	for _, file := range slices.Concat(inside[:min(len(inside), maxJudged)], outside) {
-		if SensitiveIn(root, file) || !path.IsAbs(file) && screen.Judge(file) == Secret {
+// FingerprintsAmong takes those of the secret files among some: below the root,
+// and outside it by absolute paths, such as a monorepo's .env.
+func FingerprintsAmong(git *gitrepo.Tree, root string, files []string) (found Fingerprints) {
+	for _, file := range files {
+		if SensitiveIn(root, file) || !path.IsAbs(file) && Encrypted(git.Attributes(file)) {
 			found = found.With(FingerprintsOf(readStart(fsys.From(root, file), MaxFingerprinted)))
 		}
 	}

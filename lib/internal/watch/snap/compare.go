@@ -98,11 +98,12 @@ func (s *Snapshot) changes(ctx context.Context, o CompareOptions, borrow bool) (
 }
 
 func (s *Snapshot) latestSecrets() []changes.Digest {
-	record := s.store.Head(s.key())
-	if record == nil {
+	id := s.store.HeadID(s.key())
+	if id == s.record.ID {
 		return nil
 	}
-	latest, _ := decodeHeader(record.Header) // a damaged one knows none
+	encoded, _ := s.store.ReadNote(id) // a damaged one knows none
+	latest, _ := decodeHeader(encoded)
 	return latest.secrets
 }
 

@@ -42,8 +42,9 @@ type Options struct {
 	IncludeSecrets bool
 	MaxFileSize    int64
 	MaxFiles       int
-	// Secrets are those of files that the snapshot does not see.
-	Secrets secret.Fingerprints
+	// Mentioned are files whose secrets are to be known, whether or not they are watched:
+	// root-relative ones, and absolute ones outside the root.
+	Mentioned []string
 	// KeepFollows promises a call of Changes with Keep on the result. Fresher stat
 	// data is then left for that call to store.
 	KeepFollows bool
@@ -113,7 +114,7 @@ func take(ctx context.Context, tree *workspace.Root, h header, earlier *Snapshot
 		return nil, w.limitProblem()
 	}
 	(&reader{walk: w, progress: o.Progress, borrow: borrow}).readAll(top, earlier)
-	w.fingerprints = w.fingerprints.With(o.Secrets)
+	w.fingerprints = w.fingerprints.With(secret.FingerprintsAmong(w.git, w.root, o.Mentioned))
 	top = w.seal(top, earlier.top)
 	if err := cmp.Or(ctx.Err(), earlier.loader.failure()); err != nil {
 		return nil, err
@@ -131,8 +132,8 @@ func take(ctx context.Context, tree *workspace.Root, h header, earlier *Snapshot
 
 func newWalk(ctx context.Context, tree *workspace.Root, h header, st *store.Store) (*walk, error) {
 	h.blind, h.secrets, h.extends = nil, nil, ""
-	h.head = gitrepo.HeadOf(h.root)
 	w := &walk{header: h, patterns: h.patterns(), ctx: ctx, tree: tree, git: gitrepo.NewTree(h.root)}
+	w.head = w.git.Repo().Head()
 	stateDir, err := filepath.EvalSymlinks(st.StateDir())
 	if err != nil {
 		stateDir = st.StateDir() // the command may have deleted it

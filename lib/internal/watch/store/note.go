@@ -25,8 +25,8 @@ func (w *Writer) CommitNote(note string, objects []Object) (id string, err error
 	return record.ID, err
 }
 
-// ReadNote gives what CommitNote stored. One that is unknown, expired or damaged is ErrDamaged.
-// It holds nothing open, as there may be thousands to read.
+// ReadNote gives what CommitNote stored, or a snapshot's header. One that is unknown, expired or
+// damaged is ErrDamaged. It holds nothing open, as there may be thousands to read.
 func (s *Store) ReadNote(id string) (string, error) {
 	record, fd, err := s.openRecord(id)
 	if err != nil {

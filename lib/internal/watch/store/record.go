@@ -116,12 +116,17 @@ func (s *Store) readListing(record *Record) error {
 
 // Head loads the latest record written under key, or gives nil.
 func (s *Store) Head(key string) *Record {
-	id, _ := fsys.ReadFile(unix.AT_FDCWD, s.path(headsDir, idOf(key)), 0)
-	record, err := s.Load(id)
+	record, err := s.Load(s.HeadID(key))
 	if err != nil {
 		return nil
 	}
 	return record
+}
+
+// HeadID names the latest record written under key. It need not exist.
+func (s *Store) HeadID(key string) string {
+	id, _ := fsys.ReadFile(unix.AT_FDCWD, s.path(headsDir, idOf(key)), 0)
+	return id
 }
 
 // setHead writes in place: a head is only a hint, and Load checks what it names.

@@ -15,6 +15,9 @@ import (
 const (
 	// writeSize is how much of a pack is gathered for one write.
 	writeSize = 256 << 10
+	// plainSize is how much of a pack is not compressed. After a usual edit the caller is
+	// waiting, little room is at stake, and the content is the likeliest to be read again.
+	plainSize = 192 << 10
 	// minBudget lets a small snapshot be taken however low the cap is set.
 	minBudget = 16 << 20
 	// minShared is the size below which noting an object for reuse takes more room than storing it again.
@@ -132,16 +135,18 @@ func (w *Writer) Offer(o Object) {
 func (w *Writer) Put(digest changes.Digest, content []byte) Place {
 	w.mutex.Lock()
 	place, known := w.known[digest]
-	failed := w.err != nil
+	failed, isSmall := w.err != nil, w.size+int64(len(content)) <= plainSize
 	w.mutex.Unlock()
 	if known || failed || len(content) == 0 {
 		return place
 	}
-	buffer := borrow(s2.MaxEncodedLen(len(content)))
-	defer scratch.Put(buffer)
-	packed := s2.Encode(*buffer, content)
-	if len(packed) >= len(content) {
-		packed = content
+	packed := content
+	if !isSmall {
+		buffer := borrow(s2.MaxEncodedLen(len(content)))
+		defer scratch.Put(buffer)
+		if compressed := s2.Encode(*buffer, content); len(compressed) < len(content) {
+			packed = compressed
+		}
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
