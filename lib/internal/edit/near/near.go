@@ -30,6 +30,7 @@ type Finder struct {
 	Guard  *guard.Guard
 
 	files    []string // from the root down, as far as the bound allows
+	listed   bool
 	searches int
 }
 
@@ -64,8 +65,8 @@ func (n *Finder) Namesakes(end string) (files []string) {
 }
 
 func (n *Finder) all() []string {
-	if n.searches == 1 {
-		n.files = n.list("", true)
+	if !n.listed {
+		n.files, n.listed = n.list("", true), true
 	}
 	return n.files
 }

@@ -65,12 +65,12 @@ func (p *Plan) SecretsInDisguise() (paths []string) {
 func (pl *planner) concealSecrets() {
 	finder := newCopyFinder(pl.root)
 	defer finder.cursor.Close()
-	screen := secret.NewScreen(pl.root.Path(), nil)
+	quotes := quoteFinder{secret.NewScreen(pl.root.Path(), nil), finder.cursor, map[string]func(string) bool{}}
 	for i := range pl.jobs {
 		s := &pl.jobs[i]
 		for _, fault := range s.problems {
 			isOfSecret := fault.QuotedBytes() > 0 && finder.isSecret(s.from)
-			if !isOfSecret && !pl.quotesSecret(screen, s.from, fault) {
+			if !isOfSecret && !quotes.showsSecret(s.from, fault) {
 				continue
 			}
 			if fault.Code == problem.Conflict && len(fault.Found) > 0 {
@@ -81,23 +81,33 @@ func (pl *planner) concealSecrets() {
 	}
 }
 
-// quotesSecret reports whether a problem shows a key, a token, or any line of a
+// quoteFinder screens each file once, however many problems quote it.
+type quoteFinder struct {
+	screen *secret.Screen
+	cursor *workspace.Cursor
+	tests  map[string]func(quoted string) bool // by path
+}
+
+// showsSecret reports whether a problem shows a key, a token, or any line of a
 // file that git encrypts or that often holds secrets.
-func (pl *planner) quotesSecret(screen *secret.Screen, from *version, fault *problem.Problem) bool {
+func (q quoteFinder) showsSecret(from *version, fault *problem.Problem) bool {
 	if len(fault.Found)+len(fault.Choices) == 0 || !from.comesFromDisk() {
 		return false
 	}
 	path := from.lineage.origin.path
-	if screen.Judge(path) == secret.Secret {
+	if q.screen.Judge(path) == secret.Secret {
 		return true
 	}
-	// A line of a key is known only in its place, and a dry run has let go of the content.
-	file, _ := pl.cursor.Read(path)
+	if q.tests[path] == nil {
+		// A line of a key is known only in its place, and a dry run has let go of the content.
+		file, _ := q.cursor.Read(path)
+		q.tests[path] = q.screen.QuoteTest(path, file.Content)
+	}
 	quoted := strings.Join(fault.Found, "\n")
 	for _, choice := range fault.Choices {
 		quoted += "\n" + choice.Text
 	}
-	return screen.QuotesSecret(path, file.Content, quoted)
+	return q.tests[path](quoted)
 }
 
 func (v *version) comesFromDisk() bool { return v != nil && v.lineage.origin != nil }

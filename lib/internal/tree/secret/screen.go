@@ -12,6 +12,7 @@ import (
 
 	"ah/lib/internal/diff"
 	"ah/lib/internal/gitdiff"
+	"ah/lib/internal/text"
 	"ah/lib/internal/tree/fsys"
 	"ah/lib/internal/tree/gitrepo"
 )
@@ -143,20 +144,21 @@ func (s *Screen) ShowsSecret(file string, d *diff.Diff) bool {
 	return differs(d.Old, redact(d.Old, olds...), olds) || differs(d.New, redact(d.New, added...), news)
 }
 
-// QuotesSecret reports whether lines taken from a file, perhaps cut short, hold anything that Redact masks there.
-func (s *Screen) QuotesSecret(file string, content []byte, quoted string) bool {
+// QuoteTest gives a test of whether lines taken from a file, perhaps cut short, hold anything that Redact masks there.
+func (s *Screen) QuoteTest(file string, content []byte) func(quoted string) bool {
 	redacted, _ := s.Redact(file, content, nil)
-	for start := 0; start < len(content); start++ {
+	var starts []string // of each masked stretch
+	for rest, masked := text.View(content), text.View(redacted); rest != masked; {
+		start := len(text.CommonPrefix(rest, masked))
 		end := start
-		for end < len(content) && content[end] != redacted[end] {
+		for end < len(rest) && rest[end] != masked[end] {
 			end++
 		}
-		if end > start && strings.Contains(quoted, string(content[start:min(end, start+shortestRandom)])) {
-			return true
-		}
-		start = end
+		starts, rest, masked = append(starts, rest[start:min(end, start+shortestRandom)]), rest[end:], masked[end:]
 	}
-	return false
+	return func(quoted string) bool {
+		return slices.ContainsFunc(starts, func(start string) bool { return strings.Contains(quoted, start) })
+	}
 }
 
 func mask(content []byte, secrets []span) []byte {
