@@ -24,6 +24,8 @@ func editingEntries(l *lab) []entry {
 		{"ah-apply --dry-run, 2,000 hunks in one file", gnuPatch, 0.7, func() race { return l.hugeRace(2000, 0, unified(0)) }},
 		{"the same, every hunk 40 lines off", gnuPatch, 0.5, func() race { return l.hugeRace(2000, 40, unified(40)) }},
 		{"1,000 JSON edits of one file", gnuPatch, 0, func() race { return l.hugeRace(1000, 40, jsonEdits) }},
+		{"1,000 JSON edits of that file", "home-made patcher", 0, func() race { return l.replacing(1000) }},
+		{"10 JSON edits of that file", "home-made patcher", 0, func() race { return l.replacing(10) }},
 		{"three-command pipeline, --dry-run, 1,000 files", gitCheck, 1, l.pipeline},
 		{"1,000 files, drifted", gitCheck, 0, l.drifted},
 		{"1,000 files, V4A", gitCheck, 0, inDialect(v4a)},

@@ -19,6 +19,10 @@ func main() {
 		weighChild(os.Args[2:])
 		return
 	}
+	if len(os.Args) > 2 && os.Args[1] == replaceVerb {
+		replaceChild(os.Args[2])
+		return
+	}
 	only := flag.String("only", "", "run the races whose name matches this regular expression")
 	budget := flag.Duration("time", 2*time.Second, "time to spend on each race, beyond the minimum of rounds")
 	scratch := flag.String("dir", "", "make the inputs below this folder (default: the temporary folder)")
