@@ -20,7 +20,11 @@ func historyEntries(l *lab) []entry {
 		{"ah-restore, one file", shadow, 0.1, func() race { return l.undoRace(l.goTree()) }},
 		{"ah-restore --no-fsync, one file", shadow, 0, func() race { return l.undoRace(l.goTree(), "--no-fsync") }},
 		{"ah-restore, one file, tenfold tree", "20-file tree", 1.1, func() race {
-			return race{l.undoing(l.tenfoldTree()), l.undoing(l.smallTree()), noLeftovers}
+			large, small := l.tenfoldTree(), l.smallTree()
+			r := race{l.undoing(large), l.undoing(small), noLeftovers}
+			// Making a step of the large tree leaves the processor's caches cold, so both sides follow such a run.
+			r.peer.reset = func() { l.execute(execStep(small)); l.run(large, "ah-exec", "true") }
+			return r
 		}},
 		{"ah-log -n 20, 10,000 steps", "21 steps", 1.1, func() race {
 			return race{l.listing(10_000), l.listing(21), func(ah, peer string) string {
