@@ -53,7 +53,7 @@ func (c *Cursor) Load(path string, info Info, borrow bool) (File, error) {
 		buffer = make([]byte, size)
 	}
 	racy := info.IsRacy()
-	n, hasWriter, err := c.fill(buffer, path, info)
+	n, hasWriter, err := c.fill(fsys.Prepare(buffer), path, info)
 	if resized := err == nil && n != size-1; resized || IsAbsent(err) || errors.Is(err, errReplaced) {
 		return File{}, Changed(path)
 	}

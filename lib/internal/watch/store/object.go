@@ -7,6 +7,7 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
+	"ah/lib/internal/tree/fsys"
 	"ah/lib/internal/watch/changes"
 	"ah/lib/internal/watch/store/codec"
 )
@@ -63,7 +64,10 @@ func borrow(size int) *[]byte {
 	if buffer == nil {
 		buffer = new([]byte)
 	}
-	*buffer = slices.Grow((*buffer)[:0], size)[:size]
+	if size > cap(*buffer) {
+		*buffer = make([]byte, max(size, 2*cap(*buffer))) // unlike growing, this need not clear new pages
+	}
+	*buffer = (*buffer)[:size]
 	return buffer
 }
 
@@ -75,7 +79,7 @@ func (s *Store) Read(o Object, buf []byte) ([]byte, error) {
 	if o.Size > MaxObjectSize || o.Place.length > o.Size {
 		return nil, ErrDamaged
 	}
-	content := slices.Grow(buf[:0], int(o.Size))[:o.Size]
+	content := fsys.Prepare(slices.Grow(buf[:0], int(o.Size))[:o.Size])
 	var err error
 	if o.Place.length == o.Size {
 		err = s.readPack(o.Place.pack, o.Place.offset, content)
@@ -91,7 +95,7 @@ func (s *Store) Read(o Object, buf []byte) ([]byte, error) {
 func (s *Store) decompress(place Place, content []byte) error {
 	packed := borrow(int(place.length))
 	defer scratch.Put(packed)
-	if err := s.readPack(place.pack, place.offset, *packed); err != nil {
+	if err := s.readPack(place.pack, place.offset, fsys.Prepare(*packed)); err != nil {
 		return err
 	}
 	if size, err := s2.DecodedLen(*packed); err != nil || size != len(content) {
