@@ -193,11 +193,19 @@ func (w *writer) string(s string, encoded bool) {
 	w.buf = append(w.buf, '"')
 }
 
+// The first bytes of DEL and of the C1 controls.
+const del, startsC1 = 0x7f, 0xc2
+
 // appendEscaped adds the inside of a JSON string. JSON lets DEL and the C1
 // controls stand raw, but a terminal would act on them.
 func appendEscaped(buf []byte, s string) []byte {
+	// Nearly no text has either byte, and these searches are far faster than a loop.
+	mayHaveControls := strings.IndexByte(s, del) >= 0 || strings.IndexByte(s, startsC1) >= 0
 	for s != "" {
-		plain := beforeHighControl(s)
+		plain := len(s)
+		if mayHaveControls {
+			plain = beforeHighControl(s)
+		}
 		start := len(buf)
 		buf, _ = jsontext.AppendQuote(buf, s[:plain]) // fails only on bytes that isUTF8 has ruled out
 		buf = append(buf[:start], buf[start+1:len(buf)-1]...)
@@ -211,11 +219,6 @@ func appendEscaped(buf []byte, s string) []byte {
 
 // beforeHighControl is how much of s comes before DEL or a C1 control.
 func beforeHighControl(s string) int {
-	const del, startsC1 = 0x7f, 0xc2
-	// Nearly no text has either byte, and these searches are far faster than the loop.
-	if strings.IndexByte(s, del) < 0 && strings.IndexByte(s, startsC1) < 0 {
-		return len(s)
-	}
 	for i := range len(s) {
 		if s[i] == del || s[i] == startsC1 && i+1 < len(s) && s[i+1] < 0xa0 {
 			return i
