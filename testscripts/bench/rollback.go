@@ -21,7 +21,7 @@ func (l *lab) rollback() race {
 	r := race{
 		ah:    side{steps: []step{execStep(dir, "--rollback", "always")}, state: state},
 		peer:  side{steps: steps, state: state},
-		agree: func(ah, peer string) string { return same("leftovers", ah+peer, "") },
+		agree: noLeftovers,
 	}
 	l.round(r.ah)
 	l.round(r.peer)

@@ -231,7 +231,7 @@ func (s *source) seek(sample []string, i, at int) int {
 	if len(sample) == 0 || !text.HasWords(sample[i]) {
 		return at
 	}
-	for try, tolerance := at, 0; tolerance <= slack && try < len(s.text); tolerance++ {
+	for try, distance := at, 0; distance <= slack && try < len(s.text); distance++ {
 		if s.compare(try, sample[i]) != loose.Unlike {
 			return try
 		}

@@ -117,8 +117,7 @@ func (pl *planner) locate(s *job, spelled string, why purpose, follow bool) (loc
 		return location{}, false
 	}
 	_, name := workspace.Split(spelled)
-	spelledAsFolder := name == "" || name == "." || name == ".."
-	if spelledAsFolder || checked.Resolved == "" {
+	if !workspace.IsName(name) || checked.Resolved == "" {
 		s.fail(isFolder(spelled))
 		return location{}, false
 	}

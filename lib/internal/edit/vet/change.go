@@ -73,15 +73,8 @@ func extend(b, piece []byte) []byte {
 
 // addRuns leaves out the lines that a replacement only repeats.
 func (c *change) addRuns(removed, added []byte, at int) {
-	isOneLine := func(b []byte) bool { return len(b) == 0 || bytes.IndexByte(b[:len(b)-1], '\n') < 0 }
-	switch {
-	case bytes.Equal(removed, added):
-	case len(removed) == 0, len(added) == 0, isOneLine(removed) && isOneLine(added):
-		c.runs = append(c.runs, run{text.View(removed), text.View(added), at})
-	default:
-		for _, r := range diff.Lines(removed, added).Runs {
-			c.runs = append(c.runs, run{text.View(removed[r.Old.Start:r.Old.End]), text.View(added[r.New.Start:r.New.End]), at + r.New.Start})
-		}
+	for _, r := range diff.Lines(removed, added).Runs {
+		c.runs = append(c.runs, run{text.View(removed[r.Old.Start:r.Old.End]), text.View(added[r.New.Start:r.New.End]), at + r.New.Start})
 	}
 }
 

@@ -93,6 +93,14 @@ func ReadAt(fd int, buf []byte, offset int64) ([]byte, error) {
 	return buf, nil
 }
 
+// Reuse gives so many bytes to overwrite: those of buffer, or of a new one if it is too small.
+func Reuse(buffer []byte, size int) []byte {
+	if size > cap(buffer) {
+		buffer = make([]byte, max(size, 2*cap(buffer))) // unlike growing, this need not clear new pages
+	}
+	return buffer[:size]
+}
+
 // Descriptor is an open file as an [io.ReaderAt].
 type Descriptor int
 

@@ -45,10 +45,8 @@ func (c *Cursor) Load(path string, info Info, borrow bool) (File, error) {
 	size := int(info.Size) + 1
 	var buffer []byte
 	if borrow {
-		if size > len(c.buffer) {
-			c.buffer = make([]byte, max(size, 2*len(c.buffer))) // unlike growing, this need not clear new pages
-		}
-		buffer = c.buffer[:size]
+		c.buffer = fsys.Reuse(c.buffer, size)
+		buffer = c.buffer
 	} else {
 		buffer = make([]byte, size)
 	}

@@ -64,10 +64,7 @@ func borrow(size int) *[]byte {
 	if buffer == nil {
 		buffer = new([]byte)
 	}
-	if size > cap(*buffer) {
-		*buffer = make([]byte, max(size, 2*cap(*buffer))) // unlike growing, this need not clear new pages
-	}
-	*buffer = (*buffer)[:size]
+	*buffer = fsys.Reuse(*buffer, size)
 	return buffer
 }
 
