@@ -77,10 +77,10 @@ func TestWatchesWhatGitShows(t *testing.T) {
 				}
 				tr.sh(pick(r, "true", "git add -f -- '*.o' || true", "git add -fN -- '*.c' || true", "git rm -qrf --cached --ignore-unmatch a", "git add -A"))
 				age()
+				want := sortedFields(tr.sh("git ls-files -zco --exclude-standard"), "\x00")
 				// Unlike in git, an ignore file cannot ignore itself.
-				isRules := func(path string) bool { return filepath.Base(path) == ".gitignore" }
-				want := slices.DeleteFunc(sortedFields(tr.sh("git ls-files -zco --exclude-standard"), "\x00"), isRules)
-				if got := slices.DeleteFunc(tr.watchedFiles(tr.take(snap.Options{})), isRules); !slices.Equal(got, want) {
+				isHiddenRules := func(path string) bool { return filepath.Base(path) == ".gitignore" && !slices.Contains(want, path) }
+				if got := slices.DeleteFunc(tr.watchedFiles(tr.take(snap.Options{})), isHiddenRules); !slices.Equal(got, want) {
 					t.Fatalf("round %d:\ngot  %q\nwant %q", round, got, want)
 				}
 			}
